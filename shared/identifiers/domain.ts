@@ -1,0 +1,74 @@
+import { domainToASCII, domainToUnicode } from 'node:url'
+import { parse } from 'tldts'
+import { InvalidValue } from './invalid.ts'
+import { refang } from './refang.ts'
+
+export interface DomainParts {
+  /** Everything left of the registrable domain; may be empty. */
+  subdomain: string
+  label: string
+  suffix: string
+  registrable: string
+}
+
+/** A host name in lower-case ASCII, without a trailing dot. It takes no scheme or path, and keeps `www.`. */
+export function parseHostname(text: string): string {
+  if (/[\s/\\?#%]/.test(text)) throw new InvalidValue('is not a valid domain name')
+  const host = domainToASCII(text).replace(/\.$/, '')
+  if (/(^|\.)xn--/i.test(host || text) && !hasSoundPunycode(host)) throw new InvalidValue('holds broken punycode')
+  if (!(host || text).includes('.')) throw new InvalidValue('must contain a dot, as in example.com')
+  if (/(^|\.)\d+$/.test(host)) throw new InvalidValue('must be a domain name, not an IP address')
+  const isLabel = (label: string) => /^(?!-)[a-z0-9_-]{1,63}$/.test(label)
+  if (host.length > 253 || !host.split('.').every(isLabel)) throw new InvalidValue('is not a valid domain name')
+  return host
+}
+
+/** A domain as people send it: also defanged, as a URL, or with a port. A leading `www.` goes. */
+export function parseDomain(text: string): string {
+  const authority =
+    refang(text)
+      .replace(/^([a-z][a-z0-9+.-]*:)?\/\//i, '')
+      .split(/[/\\?#]/, 1)[0] ?? ''
+  if (authority.includes('@') && !text.includes('/')) throw new InvalidValue('must be a domain, not an email address')
+  return stripWww(parseHostname(authority.slice(authority.lastIndexOf('@') + 1).replace(/:\d*$/, '')))
+}
+
+/** `www.com` and `www.co.uk` are registrable domains, and stay. */
+export function stripWww(host: string): string {
+  return host.startsWith('www.') && splitDomain(host)?.subdomain ? host.slice(4) : host
+}
+
+/**
+ * Splits by the Public Suffix List; null for a public suffix itself. With `privateSuffixes`, hosting platforms such
+ * as github.io count as suffixes too.
+ */
+export function splitDomain(host: string, { privateSuffixes = false } = {}): DomainParts | null {
+  const parts = parse(host, { allowPrivateDomains: privateSuffixes, extractHostname: false })
+  if (!parts.domain || !parts.domainWithoutSuffix || !parts.publicSuffix) return null
+  return {
+    subdomain: parts.subdomain ?? '',
+    label: parts.domainWithoutSuffix,
+    suffix: parts.publicSuffix,
+    registrable: parts.domain,
+  }
+}
+
+/** The host and its parents, nearest first, down to the last name that one party controls. */
+export function getDomainAncestry(host: string): string[] {
+  const registrable = splitDomain(host, { privateSuffixes: true })?.registrable ?? host
+  const labels = host.split('.')
+  return labels.map((_, index) => labels.slice(index).join('.')).filter((name) => name.length >= registrable.length)
+}
+
+export function isWithinDomain(host: string, domain: string): boolean {
+  return host === domain || host.endsWith(`.${domain}`)
+}
+
+/** Runtimes differ in how much bad punycode they let through, so each label must survive a round trip. */
+function hasSoundPunycode(host: string): boolean {
+  const isSound = (label: string) => {
+    const unicode = domainToUnicode(label)
+    return /[^ -~]/.test(unicode) && domainToASCII(unicode) === label
+  }
+  return host !== '' && host.split('.').every((label) => !label.startsWith('xn--') || isSound(label))
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod'
+import { parseCveId } from './cve.ts'
+import { parseDomain } from './domain.ts'
+import { parseEmail } from './email.ts'
+import { InvalidValue } from './invalid.ts'
+import { parseIp } from './ip.ts'
+import { parsePhone } from './phone.ts'
+import { parsePublicUrl, parseUrl } from './url.ts'
+
+/** What a field holds. It is published as `x-identifier`, by which clients match a value to the checks that fit. */
+export type IdentifierKind = 'email' | 'domain' | 'ip' | 'url' | 'phone' | 'cve' | 'wallet' | 'contract' | 'indicator'
+
+export type Field<T = string> = z.ZodType<T, string>
+
+/** A request field that is read by one of the parsers in this folder. */
+export function parsedField<T>(kind: IdentifierKind, parse: (text: string) => T, maxLength = 2048): Field<T> {
+  return z
+    .string()
+    .max(maxLength)
+    .transform((text, context) => {
+      try {
+        return parse(text)
+      } catch (error) {
+        if (!(error instanceof InvalidValue)) throw error
+        context.addIssue({ code: 'custom', message: error.message })
+        return z.NEVER
+      }
+    })
+    .meta({ 'x-identifier': kind })
+}
+
+export const emailField: Field = parsedField('email', parseEmail, 512)
+export const domainField: Field = parsedField('domain', parseDomain)
+export const ipField: Field = parsedField('ip', parseIp, 80)
+export const phoneField: Field = parsedField('phone', parsePhone, 64)
+export const cveField: Field = parsedField('cve', parseCveId, 64)
+export const urlField: Field = parsedField('url', parseUrl, 8192)
+export const publicUrlField: Field = parsedField('url', parsePublicUrl, 8192)

@@ -1,0 +1,44 @@
+import { parseHostname } from './domain.ts'
+import { attempt, InvalidValue } from './invalid.ts'
+import { isPublicIp, parseIp } from './ip.ts'
+import { refang } from './refang.ts'
+
+/** An http or https URL in normal form, without credentials or fragment. A bare `host/path` is taken as https. */
+export function parseUrl(text: string): string {
+  const plain = refang(text)
+  const hasScheme = /^[a-z][a-z0-9+.-]*:(?!\d+(\/|$))/i.test(plain)
+  const url = URL.parse(hasScheme ? plain : `https://${plain}`)
+  if (!url) throw new InvalidValue('is not a valid URL')
+  if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new InvalidValue('must be an http or https URL')
+  const host = url.hostname.replace(/\.$/, '')
+  const isBareNumber = !hasScheme && /^\d+$/.test(plain)
+  if (isBareNumber || !(attempt(parseIp, host) ?? attempt(parseHostname, host))) {
+    throw new InvalidValue('must name a public host, as in https://example.com/')
+  }
+  return `${url.protocol}//${host}${url.port && `:${url.port}`}${url.pathname}${url.search}`
+}
+
+/** The host of a parsed URL: a domain, or an IP address in normal form. */
+export function getUrlHost(url: string): string {
+  const { hostname } = new URL(url)
+  return attempt(parseIp, hostname) ?? hostname
+}
+
+const LOCAL_NAME = /(^|\.)(localhost|local|localdomain|internal|intranet|lan|home|corp|arpa)$/
+
+/** Whether we may connect to this URL on a customer's word. */
+export function isPublicUrl(url: string): boolean {
+  const parsed = URL.parse(url)
+  if (!parsed || !/^https?:$/.test(parsed.protocol)) return false
+  const ip = attempt(parseIp, parsed.hostname)
+  if (ip) return isPublicIp(ip)
+  const host = attempt(parseHostname, parsed.hostname)
+  return host !== null && !LOCAL_NAME.test(host)
+}
+
+/** As `parseUrl`, for a URL that will be fetched. */
+export function parsePublicUrl(text: string): string {
+  const url = parseUrl(text)
+  if (!isPublicUrl(url)) throw new InvalidValue('must name a public host, not a private, loopback or link-local one')
+  return url
+}

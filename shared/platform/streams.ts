@@ -1,0 +1,32 @@
+import { Buffer } from 'node:buffer'
+
+export class TooLarge extends Error {}
+
+/** Reads a stream whole. Throws `TooLarge` as soon as it passes `maxBytes`, and leaves the rest unread. */
+export async function readBounded(stream: ReadableStream<Uint8Array>, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = []
+  let size = 0
+  for await (const chunk of stream.values({ preventCancel: true })) {
+    size += chunk.byteLength
+    if (size > maxBytes) throw new TooLarge()
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
+/** The same stream, which fails with `TooLarge` once it passes `maxBytes`. */
+export function limitStream(stream: ReadableStream<Uint8Array>, maxBytes: number): ReadableStream<Uint8Array> {
+  const reader = stream.getReader()
+  let size = 0
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read()
+      if (done) return controller.close()
+      size += value.byteLength
+      if (size <= maxBytes) return controller.enqueue(value)
+      await reader.cancel()
+      throw new TooLarge()
+    },
+    cancel: (reason) => reader.cancel(reason),
+  })
+}
