@@ -1,0 +1,84 @@
+import type * as z from 'zod'
+import type { Env, WaitUntil } from '../platform/env.ts'
+import type { Micros } from '../platform/money.ts'
+import type { ProviderContext } from '../providers/provider.ts'
+import type { CacheEntry } from '../verdicts/cache.ts'
+import type { Consulted, Coverage } from '../verdicts/coverage.ts'
+import type { Source } from '../verdicts/sources.ts'
+
+export type Family =
+  'identity' | 'infrastructure' | 'organisation' | 'secrets' | 'crypto' | 'scans' | 'intel' | 'monitoring' | 'agent'
+
+export interface CheckContext extends ProviderContext {
+  env: Env
+  /** The customer's account; null for anonymous and pay-per-call requests. */
+  accountId: string | null
+  /** The service's own address, for links. */
+  origin: string
+  /** Epoch ms. `egress` sends nothing after it. */
+  deadline: number
+  waitUntil: WaitUntil
+}
+
+/** What `run` returns, usually as `{ ...assess(evidence), data }`. */
+export interface Verdict<Data> extends Coverage {
+  data: Data
+  /** In a batch: at least one item is complete, so the call is a verdict even if it is degraded. */
+  hasCompleteItem?: boolean
+}
+
+/** The members that every check's `data` carries beside its own. */
+export interface CommonData {
+  degraded: boolean
+  checked_at: string
+  consulted: Consulted[]
+}
+
+/** A source, or a list of sources of which any one will do. */
+export type Requirement = Source | Source[]
+
+export interface CheckSources {
+  /** Losing one of these is an error. */
+  essential?: Requirement[]
+  /** Losing some of these degrades the verdict; losing all, with nothing essential, is an error. */
+  restsOn?: Requirement[]
+  enrichedBy?: Source[]
+}
+
+export interface Check<
+  Input extends z.ZodType = z.ZodType,
+  Output extends z.ZodObject = z.ZodObject,
+  Name extends string = string,
+> {
+  name: Name
+  family: Family
+  /** One sentence. */
+  summary: string
+  /** How to read the answer, and its limits. */
+  description: string
+  price: Micros
+  /** Where it differs from `price`; null for a check that has no pay-per-call route. */
+  paygPrice?: Micros | null
+  input: Input
+  /** The check's own members of `data`. */
+  output: Output
+  /** A request that the demo answers with every source consulted. */
+  example: z.input<Input>
+  sources: CheckSources
+  /** The statuses with which it reports a missing verdict. Without 429, throttling is a 502 with `Retry-After`. */
+  failures?: (429 | 500 | 502 | 503)[]
+  deadlineMs?: number
+  /** Bytes of request body, and the status past that. */
+  bodyLimit?: { bytes: number; status?: 400 | 413 }
+  /** For an action that costs nothing. */
+  isFree?(input: z.output<Input>): boolean
+  /** The entry that, when cached, answers this request without any provider. */
+  cacheEntry?(input: z.output<Input>): CacheEntry
+  run(input: z.output<Input>, context: CheckContext): Promise<Verdict<z.output<Output>>>
+}
+
+export function defineCheck<Input extends z.ZodType, Output extends z.ZodObject, const Name extends string>(
+  check: Check<Input, Output, Name>,
+): Check<Input, Output, Name> {
+  return check
+}

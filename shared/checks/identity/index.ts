@@ -1,0 +1,3 @@
+import { infostealer } from './infostealer.ts'
+
+export const identityChecks = [infostealer] as const

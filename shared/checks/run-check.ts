@@ -1,0 +1,92 @@
+import * as z from 'zod'
+import type { Env, WaitUntil } from '../platform/env.ts'
+import { Refusal } from '../platform/errors.ts'
+import type { Micros } from '../platform/money.ts'
+import { raceDeadline, SECOND, toIso } from '../platform/time.ts'
+import { createBudget } from '../providers/budget.ts'
+import { createEgress } from '../providers/egress.ts'
+import { createVerdictCache } from '../verdicts/cache.ts'
+import { consultedSchema, NoVerdict } from '../verdicts/coverage.ts'
+import type { Check, CheckContext, CommonData } from './check.ts'
+
+/** Who asks, as far as caches and provider budgets care. */
+export interface Asker {
+  /** An account id, a payer's address, or a hash of an anonymous caller's address. */
+  party: string
+  accountId: string | null
+  /** Nobody pays for this call. */
+  unpaid?: boolean
+}
+
+export interface CallOptions extends Asker {
+  origin: string
+  /** The caller sent `Cache-Control: no-cache`. */
+  refresh: boolean
+  waitUntil: WaitUntil
+}
+
+export interface CheckResult {
+  data: CommonData & Record<string, unknown>
+  flagged: boolean
+  /** False for a degraded answer that found nothing, which is never charged. */
+  isVerdict: boolean
+}
+
+/** After its deadline a check has this long to put together what it has. */
+const WRAP_UP = 10 * SECOND
+
+export function getDeadlineMs(check: Check): number {
+  return check.deadlineMs ?? 25 * SECOND
+}
+
+/** The longest that `runCheck` can take. Holds and payment claims must outlast it. */
+export function getLongestRunMs(check: Check): number {
+  return getDeadlineMs(check) + WRAP_UP
+}
+
+/** Null for a check that has no pay-per-call route. */
+export function getPaygPrice(check: Check): Micros | null {
+  return check.paygPrice === undefined ? check.price : check.paygPrice
+}
+
+export function getFailures(check: Check): number[] {
+  return check.failures ?? [429, 500, 502]
+}
+
+/** The schema of the whole of `data`. */
+export function getDataSchema(check: Check): z.ZodObject {
+  return check.output.extend({ degraded: z.boolean(), checked_at: z.string(), consulted: z.array(consultedSchema) })
+}
+
+export function createCheckContext(env: Env, deadlineMs: number, options: CallOptions): CheckContext {
+  const { party, accountId, origin, refresh, waitUntil } = options
+  const deadline = Date.now() + deadlineMs
+  return {
+    env,
+    settings: env,
+    accountId,
+    origin,
+    deadline,
+    waitUntil,
+    egress: createEgress({ settings: env, deadline, budget: createBudget(env, options) }),
+    cache: createVerdictCache(env, { owner: party, refresh, deadline, waitUntil }),
+  }
+}
+
+/** Runs a check on parsed input. It throws a `Refusal` where there is no answer to give. */
+export async function runCheck(check: Check, input: unknown, context: CheckContext): Promise<CheckResult> {
+  try {
+    const verdict = await raceDeadline(check.run(input, context), context.deadline + WRAP_UP, () => {
+      throw new Refusal(500, 'No verdict: the check did not finish in time. A retry may help.')
+    })
+    const { data, flagged, degraded, consulted, hasCompleteItem = false } = verdict
+    return {
+      data: { ...data, degraded, checked_at: toIso(Date.now()), consulted },
+      flagged,
+      isVerdict: flagged || !degraded || hasCompleteItem,
+    }
+  } catch (error) {
+    const isUnlisted429 = error instanceof NoVerdict && error.status === 429 && !getFailures(check).includes(429)
+    throw isUnlisted429 ? new Refusal(502, error.message, error.extras) : error
+  }
+}

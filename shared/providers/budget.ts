@@ -1,0 +1,57 @@
+import type { Env, ObjectNamespace } from '../platform/env.ts'
+import { logError } from '../platform/log.ts'
+import { SECOND, sleep } from '../platform/time.ts'
+import { unanswered } from '../verdicts/reading.ts'
+import type { Provider } from '../verdicts/sources.ts'
+import type { Budget } from './egress.ts'
+import { getLimits, isRationed, type Limit } from './limits.ts'
+
+export interface Spender {
+  party: string
+  unpaid?: boolean
+}
+
+/** One provider's budget, shared by all Workers. */
+export interface BudgetObject {
+  /** 0 when the request may be sent, and is counted; otherwise the milliseconds until one could be. */
+  take(spender: Spender, limits: Limit[]): Promise<number>
+  pause(ms: number): Promise<void>
+}
+
+declare module '../platform/env.ts' {
+  interface Env {
+    BUDGETS: ObjectNamespace<BudgetObject>
+  }
+}
+
+/** A wait this short is better spent here than by the caller's retry. */
+const PATIENCE = 3 * SECOND
+
+export function createBudget(env: Env, { party, unpaid }: Spender): Budget {
+  return {
+    async take(source: Provider, deadline: number) {
+      if (!isRationed(source, env)) return null
+      const giveUpAt = Math.min(deadline - SECOND, Date.now() + PATIENCE)
+      try {
+        for (;;) {
+          const wait = await env.BUDGETS.getByName(source).take({ party, unpaid }, getLimits(source, env))
+          if (wait === 0) return null
+          if (Date.now() + wait > giveUpAt) {
+            const retryAfter = Math.ceil(wait / SECOND)
+            return unanswered(source, 'rate_limited', 'has no request budget left for now', { retryAfter })
+          }
+          await sleep(wait)
+        }
+      } catch (error) {
+        logError('budget.unreachable', error, { source })
+        return unanswered(source, 'failed', 'was not asked, because its request budget could not be read')
+      }
+    },
+    async pause(source: Provider, seconds: number) {
+      if (!isRationed(source, env)) return
+      await env.BUDGETS.getByName(source)
+        .pause(seconds * SECOND)
+        .catch((error) => logError('budget.unreachable', error, { source }))
+    },
+  }
+}

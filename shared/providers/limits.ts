@@ -1,0 +1,72 @@
+import * as z from 'zod'
+import { isOff, type Settings } from '../platform/settings.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../platform/time.ts'
+import type { Provider } from '../verdicts/sources.ts'
+
+/** At most `requests` in any span of `windowMs`. */
+export interface Limit {
+  requests: number
+  windowMs: number
+}
+
+const per = (requests: number, windowMs: number): Limit => ({ requests, windowMs })
+
+/** Each provider's documented limits on its cheapest plan. One with none listed is still paused by `Retry-After`. */
+const documented: Partial<Record<Provider, (settings: Settings) => Limit[]>> = {
+  hibp: () => [per(10, MINUTE)],
+  'hibp-catalogue': () => [],
+  xposedornot: () => [per(2, SECOND), per(25, HOUR), per(100, DAY)],
+  hudsonrock: () => [per(50, 10 * SECOND)],
+  twilio: () => [],
+  webrisk: () => [per(3200, DAY)],
+  crtsh: () => [per(5, MINUTE)],
+  certspotter: () => [per(100, HOUR)],
+  virustotal: () => [per(4, MINUTE), per(500, DAY)],
+  goplus: () => [per(30, MINUTE)],
+  tonapi: () => [per(60, MINUTE)],
+  nvd: ({ NVD_API_KEY }) => [per(NVD_API_KEY ? 50 : 5, 30 * SECOND)],
+  osv: () => [],
+  github: () => [per(10, MINUTE)],
+  'github-repositories': ({ GITHUB_SEARCH_TOKEN }) => [per(GITHUB_SEARCH_TOKEN ? 30 : 10, MINUTE)],
+  npm: () => [],
+  pypi: () => [],
+  dockerhub: () => [],
+  huggingface: ({ HUGGINGFACE_TOKEN }) => [per(HUGGINGFACE_TOKEN ? 1000 : 500, 5 * MINUTE)],
+  postman: () => [],
+  'mcp-registry': () => [],
+  rdap: () => [],
+}
+
+const count = z.int().min(0).optional()
+const overridesSchema = z.record(
+  z.string(),
+  z.union([z.literal('off'), z.strictObject({ per_minute: count, per_day: count })]),
+)
+type Overrides = z.infer<typeof overridesSchema>
+
+let latest: { text: string; overrides: Overrides } | undefined
+
+/** Throws on a malformed `PROVIDER_LIMITS`. */
+export function parseLimitOverrides({ PROVIDER_LIMITS: text }: Settings): Overrides {
+  if (!text || isOff(text)) return {}
+  if (latest?.text !== text) latest = { text, overrides: overridesSchema.parse(JSON.parse(text)) }
+  return latest.overrides
+}
+
+export function isRationed(provider: Provider, settings: Settings): boolean {
+  if (isOff(settings.PROVIDER_LIMITS)) return false
+  const override = parseLimitOverrides(settings)[provider]
+  return override ? override !== 'off' : provider in documented
+}
+
+/** `per_minute` replaces the documented limits shorter than a day, `per_day` the daily one. */
+export function getLimits(provider: Provider, settings: Settings): Limit[] {
+  const limits = documented[provider]?.(settings) ?? []
+  const override = parseLimitOverrides(settings)[provider]
+  if (typeof override !== 'object') return limits
+  const { per_minute: minute, per_day: day } = override
+  return [
+    ...(minute === undefined ? limits.filter((limit) => limit.windowMs < DAY) : [per(minute, MINUTE)]),
+    ...(day === undefined ? limits.filter((limit) => limit.windowMs === DAY) : [per(day, DAY)]),
+  ]
+}

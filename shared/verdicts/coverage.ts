@@ -1,0 +1,85 @@
+import * as z from 'zod'
+import { Refusal } from '../platform/errors.ts'
+import type { Answered, Reading, Unanswered } from './reading.ts'
+import { getSourceTitle, isCorpusPart } from './sources.ts'
+
+/** Least to most worrying. A source that was read several times is reported by its worst reading. */
+const STATUSES = [
+  'ok',
+  'skipped',
+  'stale',
+  'not_configured',
+  'not_loaded',
+  'timeout',
+  'failed',
+  'rate_limited',
+] as const
+
+export const consultedSchema = z.object({
+  source: z.string(),
+  status: z.enum(STATUSES),
+  as_of: z.string().nullable(),
+  detail: z.string().optional(),
+})
+export type Consulted = z.infer<typeof consultedSchema>
+
+export interface Evidence {
+  /** The readings that the verdict rests on. */
+  restsOn: Reading<unknown>[]
+  /** Readings whose loss degrades nothing; also a first choice that failed before its fallback answered. */
+  enrichedBy?: Reading<unknown>[]
+  /** Something was found, by any source. */
+  flagged: boolean
+}
+
+export interface Coverage {
+  flagged: boolean
+  degraded: boolean
+  consulted: Consulted[]
+}
+
+/** None of the sources that a verdict rests on answered. */
+export class NoVerdict extends Refusal {
+  constructor(gaps: Unanswered[]) {
+    const waits = gaps.filter((gap) => gap.status === 'rate_limited').map((gap) => gap.retryAfter ?? 5)
+    const status = waits.length > 0 ? 429 : gaps.every((gap) => isCorpusPart(gap.source)) ? 500 : 502
+    const causes = new Set(gaps.map((gap) => `${getSourceTitle(gap.source)} ${gap.reason}`))
+    const advice = gaps.every((gap) => gap.permanent) ? 'A retry cannot help.' : 'A retry may help.'
+    const extras = waits.length > 0 ? { retryAfter: Math.max(1, ...waits) } : {}
+    super(status, `No verdict: ${[...causes].join('; ')}. ${advice}`, extras)
+  }
+}
+
+/** For a source whose loss is an error, whatever the others found. */
+export function requireAnswer<T>(reading: Reading<T>): Answered<T> {
+  if (!reading.ok) throw new NoVerdict([reading])
+  return reading
+}
+
+/** Applies the verdict rules to one subject. Throws `NoVerdict` where nothing answered and nothing was found. */
+export function assess(evidence: Evidence): Coverage {
+  const gaps = evidence.restsOn.filter((reading) => !reading.ok)
+  if (!evidence.flagged && gaps.length > 0 && gaps.length === evidence.restsOn.length) throw new NoVerdict(gaps)
+  return getCoverage(evidence)
+}
+
+/** As `assess`, but total loss only degrades: for an item of a batch, or a check that never fails. */
+export function getCoverage({ restsOn, enrichedBy = [], flagged }: Evidence): Coverage {
+  return {
+    flagged,
+    degraded: restsOn.some((reading) => reading.status !== 'ok'),
+    consulted: listConsulted([...restsOn, ...enrichedBy]),
+  }
+}
+
+function listConsulted(readings: Reading<unknown>[]): Consulted[] {
+  const lines = new Map<string, Consulted>()
+  for (const reading of readings) {
+    const { source, status } = reading
+    const known = lines.get(source)
+    if (known && STATUSES.indexOf(known.status) >= STATUSES.indexOf(status)) continue
+    const detail = reading.ok ? {} : { detail: `${getSourceTitle(source)} ${reading.reason}.` }
+    lines.set(source, { source, status, as_of: reading.ok ? reading.asOf : null, ...detail })
+  }
+  return [...lines.values()]
+}

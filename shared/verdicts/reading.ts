@@ -1,0 +1,49 @@
+import { toIso } from '../platform/time.ts'
+import type { Source } from './sources.ts'
+
+/** A source's answer. When it is `stale`, its hits count and its misses do not. */
+export interface Answered<T> {
+  ok: true
+  source: Source
+  status: 'ok' | 'stale'
+  /** When the source's data was current. */
+  asOf: string | null
+  value: T
+}
+
+export interface Unanswered {
+  ok: false
+  source: Source
+  status: 'failed' | 'timeout' | 'rate_limited' | 'not_configured' | 'not_loaded' | 'skipped'
+  /** Completes "SOURCE …" for the caller, so it holds neither upstream text nor what was asked. */
+  reason: string
+  /** Seconds. */
+  retryAfter?: number
+  /** Only the operator, or another request, can mend it. */
+  permanent?: true
+}
+
+/** What every provider and corpus query returns: an answer, or why there is none. It is plain data. */
+export type Reading<T> = Answered<T> | Unanswered
+
+export function answered<T>(source: Source, value: T, asOf: string | null = toIso(Date.now())): Answered<T> {
+  return { ok: true, source, status: 'ok', asOf, value }
+}
+
+export function unanswered(
+  source: Source,
+  status: Unanswered['status'],
+  reason: string,
+  extras: Pick<Unanswered, 'retryAfter' | 'permanent'> = {},
+): Unanswered {
+  return { ok: false, source, status, reason, ...extras }
+}
+
+export function mapReading<T, U>(reading: Reading<T>, convert: (value: T) => U): Reading<U> {
+  return reading.ok ? { ...reading, value: convert(reading.value) } : reading
+}
+
+/** The answer, or null for "not determined". */
+export function valueOrNull<T>(reading: Reading<T>): T | null {
+  return reading.ok ? reading.value : null
+}
