@@ -1,0 +1,109 @@
+import { DurableObject } from 'cloudflare:workers'
+import { commitDecisions, readStandings } from '../shared/billing/commit.ts'
+import { decide, type Hold, type Operation } from '../shared/billing/decide.ts'
+import { sendEvents } from '../shared/billing/metering.ts'
+import type { Call, Outcome, Sale, Till } from '../shared/billing/till.ts'
+import type { Env } from '../shared/platform/env.ts'
+import { requestRelay } from '../shared/webhooks/notices.ts'
+
+interface Waiter {
+  operation: Operation
+  resolve(outcome: Outcome): void
+  reject(error: unknown): void
+}
+
+const LARGEST_BATCH = 200
+/** Events wait this long, so that one queue message carries many. */
+const EVENT_DELAY_MS = 200
+
+export class TillObject extends DurableObject<Env> implements Till {
+  readonly #holds = new Map<string, Hold>()
+  readonly #waiting: Waiter[] = []
+  #working = false
+  #unsentEvents: string[] = []
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env)
+    for (const [requestId, hold] of state.storage.kv.list<Hold>())
+      this.#holds.set(requestId, { ...hold, orphaned: true })
+  }
+
+  hold(call: Call, lapsesAt: number): Promise<Outcome> {
+    return this.#enqueue({ kind: 'hold', call, lapsesAt })
+  }
+
+  charge(call: Call, sale: Sale): Promise<Outcome> {
+    return this.#enqueue({ kind: 'charge', call, sale })
+  }
+
+  annul(call: Call): Promise<Outcome> {
+    return this.#enqueue({ kind: 'annul', call })
+  }
+
+  async release(requestId: string): Promise<void> {
+    this.#setHold(requestId, null)
+  }
+
+  async countHolds(): Promise<number> {
+    return this.#getLiveHolds().length
+  }
+
+  #enqueue(operation: Operation): Promise<Outcome> {
+    const { promise, resolve, reject } = Promise.withResolvers<Outcome>()
+    this.#waiting.push({ operation, resolve, reject })
+    if (!this.#working) this.ctx.waitUntil(this.#work())
+    return promise
+  }
+
+  /** One batch is in flight at a time, and what arrives meanwhile forms the next. */
+  async #work(): Promise<void> {
+    this.#working = true
+    while (this.#waiting.length > 0) {
+      const batch = this.#waiting.splice(0, LARGEST_BATCH)
+      try {
+        await this.#process(batch)
+      } catch (error) {
+        // Alone, an operation that the database refuses fails nobody else.
+        for (const waiter of batch)
+          await (batch.length > 1 ? this.#process([waiter]) : Promise.reject(error)).catch(waiter.reject)
+      }
+    }
+    this.#working = false
+  }
+
+  async #process(batch: Waiter[]): Promise<void> {
+    const operations = batch.map((waiter) => waiter.operation)
+    const standings = await readStandings(
+      this.env,
+      operations.map(({ call }) => call),
+    )
+    const decisions = decide(operations, standings, this.#getLiveHolds())
+    await commitDecisions(this.env, decisions)
+
+    for (const [requestId, hold] of decisions.holds) this.#setHold(requestId, hold)
+    for (const [index, outcome] of decisions.outcomes.entries()) batch[index]?.resolve(outcome)
+    this.#queueEvents(decisions.charges.map(({ call }) => call.requestId))
+    if (decisions.charges.some((charge) => charge.finding)) this.ctx.waitUntil(requestRelay(this.env))
+  }
+
+  #getLiveHolds(): Hold[] {
+    for (const [requestId, hold] of this.#holds) if (hold.lapsesAt <= Date.now()) this.#setHold(requestId, null)
+    return [...this.#holds.values()]
+  }
+
+  #setHold(requestId: string, hold: Hold | null): void {
+    if (hold) {
+      this.#holds.set(requestId, hold)
+      this.ctx.storage.kv.put(requestId, hold)
+    } else if (this.#holds.delete(requestId)) {
+      this.ctx.storage.kv.delete(requestId)
+    }
+  }
+
+  #queueEvents(ids: string[]): void {
+    if (ids.length > 0 && this.#unsentEvents.length === 0) {
+      setTimeout(() => sendEvents(this.env, this.#unsentEvents.splice(0)), EVENT_DELAY_MS)
+    }
+    this.#unsentEvents.push(...ids)
+  }
+}

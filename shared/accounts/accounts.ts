@@ -1,0 +1,109 @@
+import { prepareGrant } from '../billing/grants.ts'
+import type { Env } from '../platform/env.ts'
+import type { Micros } from '../platform/money.ts'
+import { countSetting } from '../platform/settings.ts'
+import { toDay } from '../platform/time.ts'
+import { getVault } from '../platform/vault.ts'
+import { createAccountId, prepareKey } from './keys.ts'
+import type { PlanName } from './plans.ts'
+
+export interface Account {
+  id: string
+  email: string
+  plan: PlanName
+  active: boolean
+  cardOnFile: boolean
+  balance: Micros
+  owed: Micros
+  freeCalls: number
+  callsThisMonth: number
+  createdAt: number
+}
+
+export interface NewAccount {
+  email: string
+  plan?: PlanName | undefined
+  credits?: Micros | undefined
+  freeCalls?: number | undefined
+}
+
+export interface CreatedAccount {
+  accountId: string
+  apiKey: string
+  keyId: string
+}
+
+interface AccountRow {
+  id: string
+  email_sealed: string
+  plan: PlanName
+  active: number
+  card_on_file: number
+  balance: number
+  owed: number
+  free_calls: number
+  month: string
+  month_calls: number
+  created_at: number
+}
+
+/** `alongside` gives further statements for the same commit. */
+export async function createAccount(
+  env: Env,
+  account: NewAccount,
+  alongside: (accountId: string) => D1PreparedStatement[] = () => [],
+): Promise<CreatedAccount> {
+  const { email, plan = 'personal', credits = 0, freeCalls = countSetting(env.FREE_CALLS, 20) } = account
+  let accountId = createAccountId()
+  while (await getAccount(env, accountId)) accountId = createAccountId()
+  const { apiKey, keyId, insert } = prepareKey(env, accountId)
+  await env.ACCOUNTS.batch([
+    env.ACCOUNTS.prepare(
+      'INSERT INTO accounts (id, email_sealed, plan, free_calls, created_at) VALUES (?, ?, ?, ?, ?)',
+    ).bind(accountId, getVault(env).seal('account-email', email), plan, freeCalls, Date.now()),
+    insert,
+    ...(credits > 0 ? prepareGrant(env, { accountId, amount: credits, reference: `opening:${accountId}` }) : []),
+    ...alongside(accountId),
+  ])
+  return { accountId, apiKey, keyId }
+}
+
+export async function getAccount(env: Env, accountId: string): Promise<Account | null> {
+  const row = await env.ACCOUNTS.prepare('SELECT * FROM accounts WHERE id = ?').bind(accountId).first<AccountRow>()
+  return row && toAccount(env, row)
+}
+
+export async function listAccounts(env: Env, afterId: string, limit: number): Promise<Account[]> {
+  const { results } = await env.ACCOUNTS.prepare('SELECT * FROM accounts WHERE id > ? ORDER BY id LIMIT ?')
+    .bind(afterId, limit)
+    .all<AccountRow>()
+  return results.map((row) => toAccount(env, row))
+}
+
+export async function updateAccount(
+  env: Env,
+  accountId: string,
+  { plan, active }: { plan?: PlanName | undefined; active?: boolean | undefined },
+): Promise<Account | null> {
+  const row = await env.ACCOUNTS.prepare(
+    'UPDATE accounts SET plan = coalesce(?, plan), active = coalesce(?, active) WHERE id = ? RETURNING *',
+  )
+    .bind(plan ?? null, active === undefined ? null : Number(active), accountId)
+    .first<AccountRow>()
+  return row && toAccount(env, row)
+}
+
+function toAccount(env: Env, row: AccountRow): Account {
+  return {
+    id: row.id,
+    email: getVault(env).open('account-email', row.email_sealed),
+    plan: row.plan,
+    active: row.active === 1,
+    cardOnFile: row.card_on_file === 1,
+    balance: row.balance,
+    owed: row.owed,
+    freeCalls: row.free_calls,
+    callsThisMonth: row.month === toDay(Date.now()).slice(0, 7) ? row.month_calls : 0,
+    createdAt: row.created_at,
+  }
+}

@@ -1,0 +1,85 @@
+import type { Env } from '../platform/env.ts'
+import { randomHex, sha256Hex } from '../platform/vault.ts'
+import type { PlanName } from './plans.ts'
+
+/** A well-formed key, not yet known to be valid. */
+export interface PresentedKey {
+  hash: string
+  /** The account that the key claims to belong to. */
+  accountId: string
+}
+
+export interface Caller {
+  accountId: string
+  keyId: string
+  plan: PlanName
+}
+
+export interface NewKey {
+  apiKey: string
+  keyId: string
+  insert: D1PreparedStatement
+}
+
+export interface KeyRow {
+  id: string
+  label: string | null
+  last4: string
+  created_at: number
+  revoked_at: number | null
+}
+
+/**
+ * A key is `rs_live_`, the 8 hex digits of its account's id, and 96 random bits. Knowing the account from the key
+ * alone lets a call read that account's cache while the key is still being verified.
+ */
+export function parseKey(text: string): PresentedKey | null {
+  const tag = /^rs_live_([0-9a-f]{8})[0-9a-f]{24}$/.exec(text)?.[1]
+  return tag ? { hash: sha256Hex(text), accountId: `acct_${tag}` } : null
+}
+
+export function createAccountId(): string {
+  return `acct_${randomHex(4)}`
+}
+
+export function prepareKey(env: Env, accountId: string, label: string | null = null): NewKey {
+  const apiKey = `rs_live_${accountId.slice(-8)}${randomHex(12)}`
+  const keyId = `key_${randomHex(8)}`
+  const insert = env.ACCOUNTS.prepare(
+    'INSERT INTO api_keys (hash, id, account_id, label, last4, created_at) VALUES (?, ?, ?, ?, ?, ?)',
+  ).bind(sha256Hex(apiKey), keyId, accountId, label, apiKey.slice(-4), Date.now())
+  return { apiKey, keyId, insert }
+}
+
+/** Null unless the key is known, not revoked, and its account is active. */
+export function findCaller(env: Env, key: PresentedKey): Promise<Caller | null> {
+  return env.ACCOUNTS.prepare(
+    `SELECT accounts.id AS accountId, api_keys.id AS keyId, plan FROM api_keys JOIN accounts ON accounts.id = account_id
+     WHERE hash = ? AND revoked_at IS NULL AND active`,
+  )
+    .bind(key.hash)
+    .first<Caller>()
+}
+
+export async function listKeys(env: Env, accountId: string): Promise<KeyRow[]> {
+  const { results } = await env.ACCOUNTS.prepare(
+    'SELECT id, label, last4, created_at, revoked_at FROM api_keys WHERE account_id = ? ORDER BY created_at',
+  )
+    .bind(accountId)
+    .all<KeyRow>()
+  return results
+}
+
+/** Returns the key's id, or null if there is no such key. With `accountId`, only that account's keys are seen. */
+export function revokeKey(
+  env: Env,
+  which: { keyId?: string | undefined; apiKey?: string | undefined; accountId?: string },
+): Promise<string | null> {
+  const [column, value] = which.keyId ? ['id', which.keyId] : ['hash', sha256Hex(which.apiKey ?? '')]
+  return env.ACCOUNTS.prepare(
+    `UPDATE api_keys SET revoked_at = coalesce(revoked_at, ?1)
+     WHERE ${column} = ?2 AND account_id = coalesce(?3, account_id) RETURNING id`,
+  )
+    .bind(Date.now(), value, which.accountId ?? null)
+    .first<string>('id')
+}

@@ -1,0 +1,134 @@
+import type { PlanName } from '../accounts/plans.ts'
+import type { Env } from '../platform/env.ts'
+import { pack, unpack } from '../platform/packing.ts'
+import { DAY, toDay } from '../platform/time.ts'
+import { getVault } from '../platform/vault.ts'
+import { insertNotices } from '../webhooks/notices.ts'
+import { type Cover, getChargedAmount } from './cover.ts'
+import type { Charge, Decisions, Standing } from './decide.ts'
+import { insertCharges } from './ledger.ts'
+import type { Call } from './till.ts'
+
+const ANSWER_LIFETIME = DAY
+
+type StandingRow = [
+  plan: PlanName | null,
+  planCallsUsed: number,
+  freeCalls: number,
+  balance: number,
+  cardOnFile: number,
+  wantsNotices: number,
+  recordedCover: Cover | null,
+  recordedPrice: number | null,
+  answerRequestId: string | null,
+  fingerprint: string,
+  charged: number,
+  bodySealed: string,
+]
+
+/** Reads, in one query, all that `decide` needs to know about each call. */
+export async function readStandings(env: Env, calls: Call[]): Promise<Standing[]> {
+  const asked = calls.map((call) => [call.keyHash, call.requestId, call.idempotency?.hash])
+  const rows = await env.ACCOUNTS.prepare(
+    `SELECT plan, month_plan_calls * (month = ?2), free_calls, balance, card_on_file, wants_notices,
+       ledger.cover, ledger.price, answers.request_id, fingerprint, charged, body_sealed
+     FROM json_each(?1) AS asked
+     LEFT JOIN api_keys ON hash = asked.value->>0 AND revoked_at IS NULL
+     LEFT JOIN accounts ON accounts.id = api_keys.account_id AND active
+     LEFT JOIN ledger ON ledger.id = asked.value->>1
+     LEFT JOIN answers ON idempotency_hash = asked.value->>2 AND expires_at > ?3
+     ORDER BY asked.key`,
+  )
+    .bind(JSON.stringify(asked), toDay(Date.now()).slice(0, 7), Date.now())
+    .raw<StandingRow>()
+
+  return rows.map((row) => {
+    const [
+      plan,
+      planCallsUsed,
+      freeCalls,
+      balance,
+      card,
+      notices,
+      cover,
+      price,
+      requestId,
+      fingerprint,
+      charged,
+      body,
+    ] = row
+    return {
+      account: plan && { plan, planCallsUsed, freeCalls, balance, cardOnFile: card === 1, wantsNotices: notices === 1 },
+      recorded: price === null ? null : { cover, price },
+      answer: requestId ? { requestId, fingerprint, charged, data: unpack(getVault(env), 'answer', body) } : null,
+    }
+  })
+}
+
+/** Writes a batch's decisions in one transaction. */
+export async function commitDecisions(env: Env, { charges, replayed, annulled }: Decisions): Promise<void> {
+  const rows = charges.map(({ call, cover, price }) => ({
+    id: call.requestId,
+    accountId: call.accountId,
+    check: call.check,
+    cover,
+    price,
+  }))
+  const statements = [
+    ...(rows.length > 0 ? [insertCharges(env, rows)] : []),
+    ...charges.flatMap((charge) => prepareAttachments(env, charge)),
+    ...replayed.map((id) => env.ACCOUNTS.prepare('UPDATE answers SET replayed = 1 WHERE request_id = ?').bind(id)),
+    ...annulled.flatMap((call) => prepareAnnulment(env, call)),
+  ]
+  if (statements.length > 0) await env.ACCOUNTS.batch(statements)
+}
+
+function prepareAttachments(env: Env, { call, cover, price, answer, finding }: Charge): D1PreparedStatement[] {
+  const { requestId, accountId, idempotency } = call
+  const statements: D1PreparedStatement[] = []
+  if (answer && idempotency) {
+    statements.push(
+      env.ACCOUNTS.prepare(
+        `INSERT OR REPLACE INTO answers (idempotency_hash, request_id, fingerprint, charged, body_sealed, expires_at)
+         VALUES (?, ?, ?, ?, ?, ?)`,
+      ).bind(
+        idempotency.hash,
+        requestId,
+        idempotency.fingerprints[0],
+        getChargedAmount(cover, price),
+        pack(getVault(env), 'answer', answer),
+        Date.now() + ANSWER_LIFETIME,
+      ),
+    )
+  }
+  if (finding) {
+    const payload = { ...JSON.parse(finding), endpoint: call.check, request_id: requestId }
+    statements.push(insertNotices(env, [{ id: requestId, accountId, type: 'finding', payload }]))
+  }
+  return statements
+}
+
+function prepareAnnulment(env: Env, { requestId, accountId }: Call): D1PreparedStatement[] {
+  const now = Date.now()
+  const unseen = 'NOT EXISTS (SELECT 1 FROM answers WHERE request_id = ?1 AND replayed)'
+  // What has gone to a card, or was owed and is already repaid, comes back as credit.
+  const unowed = `iif(cover = 'owed', min(price, owed), 0)`
+  const credit = `iif(cover IN ('credits', 'owed') OR (cover = 'card' AND event <> 'cancelled'), price, 0) - ${unowed}`
+  return [
+    env.ACCOUNTS.prepare(
+      `INSERT INTO ledger (id, account_id, kind, day, created_at) VALUES (?, ?, 'void', ?, ?) ON CONFLICT (id) DO NOTHING`,
+    ).bind(requestId, accountId, toDay(now), now),
+    env.ACCOUNTS.prepare(
+      `UPDATE ledger SET event = 'cancelled' WHERE id = ?1 AND event = 'pending' AND ${unseen}`,
+    ).bind(requestId),
+    env.ACCOUNTS.prepare(
+      `INSERT INTO ledger (id, account_id, kind, check_name, cover, price, delta, owed_delta, calls, day, event, created_at)
+       SELECT 'reversal:' || ?1, account_id, 'reversal', check_name, cover, price, ${credit}, -${unowed}, -calls, day,
+         iif(event = 'cancelled', NULL, 'pending'), ?2
+       FROM ledger JOIN accounts ON accounts.id = account_id WHERE ledger.id = ?1 AND kind = 'charge' AND ${unseen}
+       ON CONFLICT (id) DO NOTHING`,
+    ).bind(requestId, now),
+    env.ACCOUNTS.prepare(`DELETE FROM notices WHERE id = ?1 AND ${unseen}`).bind(requestId),
+    env.ACCOUNTS.prepare('DELETE FROM answers WHERE request_id = ? AND NOT replayed').bind(requestId),
+  ]
+}

@@ -1,0 +1,173 @@
+import { type PlanName, plans } from '../accounts/plans.ts'
+import type { Micros } from '../platform/money.ts'
+import { type Cover, chooseCover, type Funds, getChargedAmount, spend } from './cover.ts'
+import type { Call, Outcome, Sale } from './till.ts'
+
+export type Operation =
+  | { kind: 'hold'; call: Call; lapsesAt: number }
+  | { kind: 'charge'; call: Call; sale: Sale }
+  | { kind: 'annul'; call: Call }
+
+export interface Hold {
+  call: Call
+  cover: Cover
+  lapsesAt: number
+  /** Read back after a restart, so the request that took it may be gone. */
+  orphaned?: boolean
+}
+
+export interface StoredAnswer {
+  requestId: string
+  fingerprint: string
+  charged: Micros
+  data: string
+}
+
+/** What the database says about one operation. */
+export interface Standing {
+  /** Null unless the key is valid and its account active. */
+  account: {
+    plan: PlanName
+    planCallsUsed: number
+    freeCalls: number
+    balance: Micros
+    cardOnFile: boolean
+    wantsNotices: boolean
+  } | null
+  /** The ledger row under this request id, from an earlier try. It has no cover if it was annulled. */
+  recorded: { cover: Cover | null; price: Micros } | null
+  answer: StoredAnswer | null
+}
+
+export interface Charge {
+  call: Call
+  cover: Cover
+  price: Micros
+  /** To keep under the idempotency key. */
+  answer?: string
+  /** To send to the account's webhook. */
+  finding?: string
+}
+
+export interface Decisions {
+  outcomes: Outcome[]
+  charges: Charge[]
+  /** Request ids whose stored answer is being given out again. */
+  replayed: string[]
+  annulled: Call[]
+  /** Holds to take, or with null to drop, by request id. */
+  holds: Map<string, Hold | null>
+}
+
+/** Decides a batch of operations in order. It is pure: nothing counts until the decisions are committed. */
+export function decide(operations: Operation[], standings: Standing[], currentHolds: Hold[]): Decisions {
+  const decisions: Decisions = { outcomes: [], charges: [], replayed: [], annulled: [], holds: new Map() }
+  const holds = new Map(currentHolds.map((hold) => [hold.call.requestId, hold]))
+  const fundsByAccount = new Map<string, Funds>()
+  const newAnswers = new Map<string, StoredAnswer>()
+  const settled = new Map<string, Outcome>()
+
+  const dropHold = (requestId: string) => {
+    const hold = holds.get(requestId)
+    if (!hold) return
+    const funds = fundsByAccount.get(hold.call.accountId)
+    if (funds) spend(funds, { cover: hold.cover, price: hold.call.price }, -1)
+    holds.delete(requestId)
+    decisions.holds.set(requestId, null)
+  }
+
+  const getFunds = (accountId: string, account: NonNullable<Standing['account']>) => {
+    const known = fundsByAccount.get(accountId)
+    if (known) return known
+    const plan = plans[account.plan]
+    const funds = {
+      planCalls: plan.monthlyCalls - account.planCallsUsed,
+      freeCalls: account.freeCalls,
+      balance: account.balance,
+      card: account.cardOnFile && plan.overflowsToCard,
+    }
+    for (const { call, cover } of holds.values()) {
+      if (call.accountId === accountId) spend(funds, { cover, price: call.price })
+    }
+    fundsByAccount.set(accountId, funds)
+    return funds
+  }
+
+  const replay = (call: Call, answer: StoredAnswer): Outcome => {
+    if (!call.idempotency?.fingerprints.includes(answer.fingerprint)) return { kind: 'conflict' }
+    decisions.replayed.push(answer.requestId)
+    return { kind: 'replayed', amount: answer.charged, data: answer.data }
+  }
+
+  /** Why this call must wait for, or may never follow, a request at work under the same idempotency key. */
+  const findRival = ({ idempotency }: Call): Outcome | null => {
+    const rival = idempotency && [...holds.values()].find((hold) => hold.call.idempotency?.hash === idempotency.hash)
+    if (!rival) return null
+    if (!rival.call.idempotency?.fingerprints.some((one) => idempotency.fingerprints.includes(one))) {
+      return { kind: 'conflict' }
+    }
+    if (!rival.orphaned) return { kind: 'busy' }
+    dropHold(rival.call.requestId)
+    return null
+  }
+
+  const record = (call: Call, sale: Sale, wanted: Cover, funds: Funds, wantsNotices: boolean): Outcome => {
+    const charge: Charge = sale.isVerdict
+      ? { call, cover: wanted, price: call.price }
+      : { call, cover: 'none', price: 0 }
+    const amount = getChargedAmount(charge.cover, charge.price)
+    spend(funds, charge)
+    if (sale.data && call.idempotency && charge.cover !== 'none') {
+      charge.answer = sale.data
+      const [fingerprint = ''] = call.idempotency.fingerprints
+      newAnswers.set(call.idempotency.hash, {
+        requestId: call.requestId,
+        fingerprint,
+        charged: amount,
+        data: sale.data,
+      })
+    }
+    if (sale.data && sale.flagged && wantsNotices) charge.finding = sale.data
+    decisions.charges.push(charge)
+    settled.set(call.requestId, { kind: 'charged', amount })
+    return { kind: 'charged', amount }
+  }
+
+  const decideOne = (operation: Operation, { account, recorded, answer }: Standing): Outcome => {
+    const { call } = operation
+    dropHold(call.requestId)
+    if (operation.kind === 'annul') {
+      decisions.annulled.push(call)
+      settled.set(call.requestId, { kind: 'voided' })
+      return { kind: 'voided' }
+    }
+    const repeated = settled.get(call.requestId)
+    if (repeated) return repeated
+    if (recorded) {
+      return recorded.cover
+        ? { kind: 'charged', amount: getChargedAmount(recorded.cover, recorded.price) }
+        : { kind: 'voided' }
+    }
+    if (!account) return { kind: 'unauthorised' }
+
+    const earlier = call.idempotency && (newAnswers.get(call.idempotency.hash) ?? answer)
+    if (earlier) return replay(call, earlier)
+    const rival = findRival(call)
+    // A charge has its answer already: it goes ahead, and the rival gets that answer as a replay.
+    if (rival && (operation.kind === 'hold' || rival.kind === 'conflict')) return rival
+
+    const funds = getFunds(call.accountId, account)
+    const cover = chooseCover(funds, call.price, call.mayOwe)
+    if (!cover) return rival ?? { kind: 'uncovered' }
+    if (operation.kind === 'charge') return record(call, operation.sale, cover, funds, account.wantsNotices)
+
+    const hold = { call, cover, lapsesAt: operation.lapsesAt }
+    spend(funds, { cover, price: call.price })
+    holds.set(call.requestId, hold)
+    decisions.holds.set(call.requestId, hold)
+    return { kind: 'held' }
+  }
+
+  decisions.outcomes = operations.map((operation, index) => decideOne(operation, standings[index] as Standing))
+  return decisions
+}

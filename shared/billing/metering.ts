@@ -1,0 +1,45 @@
+import type { Env } from '../platform/env.ts'
+import { logError } from '../platform/log.ts'
+import { SECOND } from '../platform/time.ts'
+
+declare module '../platform/env.ts' {
+  interface JobTypes {
+    /** Each id names a ledger row, which is the event. */
+    metering: { ids: string[] }
+  }
+}
+
+const IDS_PER_MESSAGE = 1000
+const UNDELIVERED = `event IN ('pending', 'sending')`
+
+/** Queues the events of committed ledger rows. If this fails, `resendEvents` finds them in the ledger. */
+export async function sendEvents(env: Env, ids: string[]): Promise<void> {
+  for (let start = 0; start < ids.length; start += IDS_PER_MESSAGE) {
+    await env.JOBS.send({ type: 'metering', ids: ids.slice(start, start + IDS_PER_MESSAGE) }).catch((error) =>
+      logError('metering.send_failed', error),
+    )
+  }
+}
+
+/** Queues again what should have been delivered by now. */
+export async function resendEvents(env: Env): Promise<void> {
+  const rows = await env.ACCOUNTS.prepare(
+    `SELECT id FROM ledger WHERE ${UNDELIVERED} AND created_at < ? ORDER BY seq LIMIT 50000`,
+  )
+    .bind(Date.now() - 2 * SECOND)
+    .raw<[string]>()
+  await sendEvents(env, rows.flat())
+}
+
+/** Only the first delivery of an event changes anything, and the schema's trigger then adds it to daily usage. */
+export async function markDelivered(env: Env, ids: string[]): Promise<void> {
+  await env.ACCOUNTS.prepare(
+    `UPDATE ledger SET event = 'delivered' WHERE id IN (SELECT value FROM json_each(?)) AND +${UNDELIVERED}`,
+  )
+    .bind(JSON.stringify(ids))
+    .run()
+}
+
+export async function countUndelivered(env: Env): Promise<number> {
+  return (await env.ACCOUNTS.prepare(`SELECT count(*) AS n FROM ledger WHERE ${UNDELIVERED}`).first<number>('n')) ?? 0
+}

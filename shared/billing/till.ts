@@ -1,0 +1,90 @@
+import type { Env, ObjectNamespace } from '../platform/env.ts'
+import { logError } from '../platform/log.ts'
+import type { Micros } from '../platform/money.ts'
+import { sleep } from '../platform/time.ts'
+
+export interface Call {
+  requestId: string
+  accountId: string
+  keyHash: string
+  check: string
+  price: Micros
+  /** When nothing covers it, it is recorded as owed instead of being refused. */
+  mayOwe: boolean
+  idempotency?: {
+    hash: string
+    /** Keyed hashes of the request, the current key's first. */
+    fingerprints: string[]
+  }
+}
+
+export interface Sale {
+  isVerdict: boolean
+  flagged: boolean
+  /** The answer's `data` as JSON. Needed only when it is flagged or has an idempotency key. */
+  data?: string
+}
+
+export type Outcome =
+  | { kind: 'held' }
+  | { kind: 'charged'; amount: Micros }
+  | { kind: 'replayed'; amount: Micros; data: string }
+  /** Another request is at work under the same idempotency key. */
+  | { kind: 'busy' }
+  /** The idempotency key was used for another request. */
+  | { kind: 'conflict' }
+  | { kind: 'uncovered' }
+  | { kind: 'unauthorised' }
+  | { kind: 'voided' }
+
+/**
+ * Gathers concurrent charges into one commit, and keeps the holds. It keeps no money, and it checks the key in every
+ * operation. Each method can be repeated safely.
+ */
+export interface Till {
+  hold(call: Call, lapsesAt: number): Promise<Outcome>
+  charge(call: Call, sale: Sale): Promise<Outcome>
+  release(requestId: string): Promise<void>
+  /** Makes sure that a request is not charged: reverses its charge if that landed, and bars it from landing later. */
+  annul(call: Call): Promise<Outcome>
+  countHolds(): Promise<number>
+}
+
+declare module '../platform/env.ts' {
+  interface Env {
+    TILLS: ObjectNamespace<Till>
+  }
+  interface JobTypes {
+    'charge.annul': { call: Call }
+  }
+}
+
+/**
+ * Accounts share a few tills, so that charges of different accounts share commits too. One database is behind them
+ * all, so more would not add throughput.
+ */
+export const TILL_NAMES: string[] = ['0', '1', '2', '3']
+
+export function getTill(env: Env, accountId: string): Till {
+  return env.TILLS.getByName(String(Number.parseInt(accountId.slice(-2), 16) % TILL_NAMES.length))
+}
+
+/** Repeats an operation whose outcome is unknown. A stub that has thrown is broken, so each try gets a new one. */
+export async function askTill<T>(env: Env, call: Call, ask: (till: Till) => Promise<T>): Promise<T> {
+  for (const pause of [20, 200]) {
+    try {
+      return await ask(getTill(env, call.accountId))
+    } catch (error) {
+      logError('till.retry', error, { request_id: call.requestId })
+      await sleep(pause)
+    }
+  }
+  return ask(getTill(env, call.accountId))
+}
+
+/** For a charge that could not be confirmed. If the till is still out of reach, the queue keeps asking. */
+export async function annulCharge(env: Env, call: Call): Promise<void> {
+  await askTill(env, call, (till) => till.annul(call))
+    .catch(() => env.JOBS.send({ type: 'charge.annul', call }))
+    .catch((error) => logError('charge.annul_lost', error, { request_id: call.requestId }))
+}
