@@ -1,0 +1,53 @@
+import { Hono } from 'hono'
+import { Refusal } from '../platform/errors.ts'
+import { log } from '../platform/log.ts'
+import { discardBody } from './body.ts'
+import { fail } from './envelope.ts'
+import type { AppEnv, RequestContext, Route } from './route.ts'
+
+export interface AppOptions {
+  /** For routes with error shapes of their own. It defaults to the failure envelope. */
+  fail?(c: RequestContext, error: unknown): Response
+  /** Headers for every reply. */
+  headers?: Record<string, string>
+}
+
+/** Serves routes, with what every reply shares: a request id, a log line, and 404 and 405 before all else. */
+export function createApp(routes: Route[], options: AppOptions = {}): Hono<AppEnv> {
+  const answer = async (c: RequestContext, route: string | null, handle: Route['handle']) => {
+    const started = Date.now()
+    const requestId = crypto.randomUUID()
+    c.set('requestId', requestId)
+    let response: Response
+    try {
+      response = await handle(c)
+    } catch (error) {
+      response = (options.fail ?? fail)(c, error)
+    }
+    if (!c.req.raw.bodyUsed) await discardBody(c.req.raw)
+    const headers = { ...options.headers, ...c.get('replyHeaders'), 'x-request-id': requestId }
+    for (const [name, value] of Object.entries(headers)) response.headers.set(name, value)
+    // The route's pattern is logged and not the path, which may hold a capability.
+    log('request', { request_id: requestId, route, status: response.status, ms: Date.now() - started })
+    return response
+  }
+
+  const app = new Hono<AppEnv>()
+  for (const [path, choices] of Map.groupBy(routes, (route) => route.path)) {
+    app.all(path, (c) => answer(c, path, () => chooseByMethod(choices, c.req.method).handle(c)))
+  }
+  app.notFound((c) => answer(c, null, refuseUnknownPath))
+  return app
+}
+
+function chooseByMethod(choices: Route[], method: string): Route {
+  const wanted = method === 'HEAD' ? 'GET' : method
+  const route = choices.find(({ methods }) => methods.some((one) => one === wanted))
+  if (route) return route
+  const allow = choices.flatMap(({ methods }) => methods).join(', ')
+  throw new Refusal(405, `This route takes only ${allow}.`, { headers: { allow } })
+}
+
+function refuseUnknownPath(): never {
+  throw new Refusal(404, 'There is no such route. Checks are under /v1/metered/, and /docs lists them.')
+}

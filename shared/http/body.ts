@@ -1,0 +1,74 @@
+import { Refusal } from '../platform/errors.ts'
+import { readBounded, TooLarge } from '../platform/streams.ts'
+import { raceDeadline } from '../platform/time.ts'
+
+export interface BodyLimit {
+  bytes: number
+  status?: 400 | 413
+}
+
+const DEFAULT_LIMIT: BodyLimit = { bytes: 64 * 1024 }
+const DEEPEST_NESTING = 64
+/** Parsed, each `{}` costs some thirty times its bytes, and an isolate has 128 MB. */
+const MOST_CONTAINERS = 400_000
+const DISCARD_MS = 500
+
+export async function readBytes(request: Request, limit: BodyLimit = DEFAULT_LIMIT): Promise<Uint8Array> {
+  if (!request.body) return new Uint8Array()
+  const declared = Number(request.headers.get('content-length') ?? Number.NaN)
+  try {
+    if (declared > limit.bytes) throw new TooLarge()
+    return declared >= 0 ? await request.bytes() : await readBounded(request.body, limit.bytes)
+  } catch (error) {
+    if (!(error instanceof TooLarge)) throw new Refusal(400, 'The request body broke off before its end.')
+    await discardBody(request)
+    const size = limit.bytes < 2 ** 20 ? `${limit.bytes / 2 ** 10} KiB` : `${limit.bytes / 2 ** 20} MiB`
+    throw new Refusal(limit.status ?? 400, `The request body is larger than the limit of ${size}.`)
+  }
+}
+
+/** Reads a JSON body of any content type. No body means `{}`. */
+export async function readJson(request: Request, limit?: BodyLimit): Promise<unknown> {
+  return parseJsonBody(await readBytes(request, limit))
+}
+
+export function parseJsonBody(bytes: Uint8Array): unknown {
+  checkStructure(bytes)
+  try {
+    // The decoder drops a byte-order mark.
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: false }).decode(bytes)
+    return /\S/.test(text) ? JSON.parse(text) : {}
+  } catch (error) {
+    throw new Refusal(400, `The request body is not valid ${error instanceof SyntaxError ? 'JSON' : 'UTF-8'}.`)
+  }
+}
+
+/** Reads on for a moment and keeps nothing. A client that is still sending would otherwise see a reset, not our reply. */
+export async function discardBody(request: Request): Promise<void> {
+  if (!request.body || request.body.locked) return
+  const reader = request.body.getReader()
+  const drain = async () => {
+    while (!(await reader.read()).done);
+  }
+  await raceDeadline(drain(), Date.now() + DISCARD_MS, () => reader.cancel()).catch(() => {})
+}
+
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}')
+
+function checkStructure(bytes: Uint8Array): void {
+  let depth = 0
+  let containers = 0
+  let inString = false
+  for (let index = 0; index < bytes.length; index++) {
+    const byte = bytes[index]
+    if (byte === QUOTE) inString = !inString
+    else if (inString) index += byte === BACKSLASH ? 1 : 0
+    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
+      if (++depth > DEEPEST_NESTING)
+        throw new Refusal(400, `The request body is nested deeper than ${DEEPEST_NESTING} levels.`)
+      if (++containers > MOST_CONTAINERS)
+        throw new Refusal(400, `The request body holds more than ${MOST_CONTAINERS} objects and lists.`)
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod'
+import type { Env } from '../platform/env.ts'
+import { Refusal } from '../platform/errors.ts'
+
+const availabilityShape = { available: z.boolean(), needs: z.array(z.string()) }
+
+export const checkStatusSchema = z.object({ name: z.string(), ...availabilityShape })
+export const providerStatusSchema = z.object({ name: z.string(), title: z.string(), ...availabilityShape })
+
+export const checkListingSchema = checkStatusSchema.extend({
+  family: z.string(),
+  summary: z.string(),
+  description: z.string(),
+  path: z.string(),
+  price_usd: z.number(),
+  payg_price_usd: z.number().nullable(),
+  example: z.unknown(),
+  input_schema: z.record(z.string(), z.unknown()),
+  output_schema: z.record(z.string(), z.unknown()),
+})
+export type CheckListing = z.infer<typeof checkListingSchema>
+
+export const deploymentSchema = z.object({
+  checks: z.array(checkStatusSchema),
+  providers: z.array(providerStatusSchema),
+})
+export type Deployment = z.infer<typeof deploymentSchema>
+
+// Only the metered Worker holds the provider keys, so the others ask it what this deployment can answer.
+
+export function getDeployment(env: Env): Promise<Deployment> {
+  return askMetered(env, '/internal/deployment')
+}
+
+export async function getCheckListings(env: Env): Promise<CheckListing[]> {
+  return (await askMetered<{ checks: CheckListing[] }>(env, '/v1/checks')).checks
+}
+
+async function askMetered<T>(env: Env, path: string): Promise<T> {
+  const response = await env.METERED.fetch(`https://metered${path}`)
+  const { data } = await response.json<{ data?: T }>()
+  if (!data) throw new Refusal(500, 'The list of checks could not be read. A retry may help.')
+  return data
+}

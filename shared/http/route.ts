@@ -1,0 +1,49 @@
+import type { Context } from 'hono'
+import type * as z from 'zod'
+import type { Env } from '../platform/env.ts'
+
+export interface AppEnv {
+  Bindings: Env
+  Variables: {
+    requestId: string
+    /** Added to whatever reply the request ends in, errors too. */
+    replyHeaders: Record<string, string> | undefined
+  }
+}
+export type RequestContext = Context<AppEnv>
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE' | 'OPTIONS'
+export type Access = 'public' | 'optional-key' | 'key' | 'agent-key' | 'subscription' | 'admin' | 'x402'
+
+export interface ReplyDescription {
+  /** `application/json` by default. */
+  mediaType?: string
+  schema?: z.ZodType
+}
+
+/** A route with its own description, from which the OpenAPI document is made. */
+export interface Route {
+  methods: Method[]
+  /** In Hono's syntax: `/v1/result/:id`. */
+  path: string
+  access: Access
+  /** Its section of the reference. A route without one is not reachable through the gateway. */
+  tag?: string
+  summary: string
+  description?: string
+  priceUsd?: number
+  body?: { schema: z.ZodType; example: unknown }
+  query?: z.ZodObject
+  replies: Record<number, ReplyDescription>
+  handle(c: RequestContext): Response | Promise<Response>
+}
+
+/** The service's own address, without a trailing slash. */
+export function getOrigin(c: RequestContext): string {
+  return c.env.PUBLIC_URL?.replace(/\/+$/, '') || c.req.url.slice(0, c.req.url.indexOf('/', 'https://'.length))
+}
+
+/** Whether the caller asked for a new lookup instead of a cached verdict. */
+export function wantsRefresh(c: RequestContext): boolean {
+  return /\bno-cache\b/i.test(c.req.header('cache-control') ?? '')
+}

@@ -1,0 +1,133 @@
+import * as z from 'zod'
+import { getAccount } from '../../shared/accounts/accounts.ts'
+import { listKeys, prepareKey, revokeKey } from '../../shared/accounts/keys.ts'
+import { defineOperation } from '../../shared/http/operation.ts'
+import type { Route } from '../../shared/http/route.ts'
+import type { Env } from '../../shared/platform/env.ts'
+import { Refusal } from '../../shared/platform/errors.ts'
+import { toIso } from '../../shared/platform/time.ts'
+import { customerIdField, requireAccount } from './account-view.ts'
+
+const MOST_LIVE_KEYS = 100
+
+const label = z
+  .string()
+  .max(100)
+  .refine((text) => !text.includes('rs_live_'), 'must not hold a key')
+  .optional()
+
+const listing = {
+  output: z.object({
+    keys: z.array(
+      z.object({
+        key_id: z.string(),
+        label: z.string().nullable(),
+        last4: z.string(),
+        active: z.boolean(),
+        created_at: z.string(),
+        revoked_at: z.string().nullable(),
+      }),
+    ),
+  }),
+}
+
+const creation = {
+  description: 'The key is shown this once: only its hash is stored.',
+  output: z.object({ api_key: z.string(), key_id: z.string() }),
+}
+
+const revocation = {
+  description: 'A revoked key fails its very next call.',
+  input: z
+    .object({ key_id: z.string().max(64).optional(), api_key: z.string().max(64).optional() })
+    .refine((input) => input.key_id || input.api_key, 'needs key_id or api_key'),
+  output: z.object({ key_id: z.string(), revoked: z.literal(true) }),
+  example: { key_id: 'key_0123456789abcdef' },
+  failures: [404],
+}
+
+async function list(env: Env, accountId: string) {
+  const keys = (await listKeys(env, accountId)).map(({ id, label, last4, created_at, revoked_at }) => ({
+    key_id: id,
+    label,
+    last4,
+    active: revoked_at === null,
+    created_at: toIso(created_at),
+    revoked_at: revoked_at === null ? null : toIso(revoked_at),
+  }))
+  return { keys }
+}
+
+async function create(env: Env, accountId: string, name: string | undefined) {
+  const { apiKey, keyId, insert } = prepareKey(env, accountId, name)
+  await insert.run()
+  return { api_key: apiKey, key_id: keyId }
+}
+
+async function revoke(env: Env, input: z.infer<typeof revocation.input>, owner: { accountId?: string } = {}) {
+  const keyId = await revokeKey(env, { keyId: input.key_id, apiKey: input.api_key, ...owner })
+  if (!keyId) throw new Refusal(404, `${input.key_id ? 'key_id' : 'api_key'} names no key.`)
+  return { key_id: keyId, revoked: true as const }
+}
+
+const asCustomer = { access: 'key', tag: 'account' } as const
+const asOperator = { access: 'admin', tag: 'admin', failures: [404] as number[] } as const
+
+export const keyRoutes: Route[] = [
+  defineOperation({
+    ...listing,
+    ...asCustomer,
+    path: '/v1/account/keys/list',
+    summary: "Lists the account's keys.",
+    input: z.object({}),
+    example: {},
+    run: (_, { env, caller }) => list(env, caller.accountId),
+  }),
+  defineOperation({
+    ...creation,
+    ...asCustomer,
+    path: '/v1/account/keys/create',
+    summary: 'Adds a key, which shares the credits, free calls and plan of the account.',
+    input: z.object({ label }),
+    example: { label: 'staging' },
+    async run(input, { env, caller }) {
+      const live = (await listKeys(env, caller.accountId)).filter((key) => key.revoked_at === null)
+      if (live.length >= MOST_LIVE_KEYS)
+        throw new Refusal(400, `An account may hold ${MOST_LIVE_KEYS} keys. Revoke one first.`)
+      return create(env, caller.accountId, input.label)
+    },
+  }),
+  defineOperation({
+    ...revocation,
+    ...asCustomer,
+    path: '/v1/account/keys/revoke',
+    summary: "Revokes one of the account's keys.",
+    run: (input, { env, caller }) => revoke(env, input, { accountId: caller.accountId }),
+  }),
+  defineOperation({
+    ...listing,
+    ...asOperator,
+    path: '/v1/admin/keys/list',
+    summary: "Lists an account's keys.",
+    input: z.object({ customer_id: customerIdField }),
+    example: { customer_id: 'acct_01234567' },
+    run: async (input, { env }) => list(env, requireAccount(await getAccount(env, input.customer_id)).id),
+  }),
+  defineOperation({
+    ...creation,
+    ...asOperator,
+    path: '/v1/admin/keys/create',
+    summary: 'Adds a key to an account.',
+    input: z.object({ customer_id: customerIdField, label }),
+    example: { customer_id: 'acct_01234567' },
+    run: async (input, { env }) =>
+      create(env, requireAccount(await getAccount(env, input.customer_id)).id, input.label),
+  }),
+  defineOperation({
+    ...revocation,
+    ...asOperator,
+    path: '/v1/admin/keys/revoke',
+    summary: 'Revokes any key.',
+    run: (input, { env }) => revoke(env, input),
+  }),
+]

@@ -1,0 +1,22 @@
+import type { Route } from '../../shared/http/route.ts'
+import { accountAdminRoutes } from './admin-accounts.ts'
+import { corpusRoutes } from './corpus/index.ts'
+import { infoRoute, usageRoute } from './info.ts'
+import { keyRoutes } from './keys.ts'
+import { paymentRoutes } from './payments/index.ts'
+import { signupRoutes } from './signup/index.ts'
+import { healthRoute, statusRoute } from './status.ts'
+import { webhookRoutes } from './webhooks/index.ts'
+
+export const routes: Route[] = [
+  infoRoute,
+  usageRoute,
+  ...keyRoutes,
+  ...webhookRoutes,
+  ...paymentRoutes,
+  ...signupRoutes,
+  ...accountAdminRoutes,
+  ...corpusRoutes,
+  statusRoute,
+  healthRoute,
+]

@@ -1,0 +1,51 @@
+import * as z from 'zod'
+import { countUndelivered } from '../../shared/billing/metering.ts'
+import { TILL_NAMES } from '../../shared/billing/till.ts'
+import { corpusStatusSchema, getCorpusStatus } from '../../shared/corpus/status.ts'
+import { deploymentSchema, getDeployment } from '../../shared/http/deployment.ts'
+import { defineOperation } from '../../shared/http/operation.ts'
+import type { Route } from '../../shared/http/route.ts'
+import { getVault } from '../../shared/platform/vault.ts'
+
+export const statusRoute: Route = defineOperation({
+  path: '/v1/admin/status',
+  access: 'admin',
+  tag: 'admin',
+  summary: 'Shows providers, checks, feeds, the corpus, and work that is still under way.',
+  input: z.object({}),
+  output: z.object({
+    ...deploymentSchema.shape,
+    ...corpusStatusSchema.shape,
+    undelivered_events: z.int(),
+    open_holds: z.int(),
+  }),
+  example: {},
+  async run(_, { env }) {
+    const [deployment, corpus, undelivered, holds] = await Promise.all([
+      getDeployment(env),
+      getCorpusStatus(env),
+      countUndelivered(env),
+      Promise.all(TILL_NAMES.map((name) => env.TILLS.getByName(name).countHolds())),
+    ])
+    return { ...deployment, ...corpus, undelivered_events: undelivered, open_holds: holds.reduce((a, b) => a + b) }
+  },
+})
+
+export const healthRoute: Route = defineOperation({
+  methods: ['GET'],
+  path: '/health',
+  access: 'public',
+  tag: 'service',
+  summary: 'Answers 200 once the service has its data key and both databases.',
+  input: z.object({}),
+  output: z.object({ status: z.literal('ok') }),
+  example: {},
+  async run(_, { env }) {
+    getVault(env)
+    await Promise.all([
+      env.ACCOUNTS.prepare('SELECT 1 FROM accounts LIMIT 1').run(),
+      env.CORPUS.prepare('SELECT 1 FROM loads LIMIT 1').run(),
+    ])
+    return { status: 'ok' as const }
+  },
+})

@@ -1,0 +1,4 @@
+import { createApp } from '../../shared/http/app.ts'
+import { routes } from './routes.ts'
+
+export default createApp(routes)

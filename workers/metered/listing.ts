@@ -1,0 +1,75 @@
+import * as z from 'zod'
+import { getAvailability } from '../../shared/checks/availability.ts'
+import { catalogue } from '../../shared/checks/catalogue.ts'
+import type { Check } from '../../shared/checks/check.ts'
+import { getDataSchema, getPaygPrice } from '../../shared/checks/run-check.ts'
+import { getLoadedParts } from '../../shared/corpus/corpus.ts'
+import { checkListingSchema, deploymentSchema } from '../../shared/http/deployment.ts'
+import { defineOperation } from '../../shared/http/operation.ts'
+import type { Route } from '../../shared/http/route.ts'
+import { toUsd } from '../../shared/platform/money.ts'
+import { getProviderNeed, type Provider, providers } from '../../shared/verdicts/sources.ts'
+
+const descriptions = new Map<Check, ReturnType<typeof describe>>()
+
+function describe(check: Check) {
+  const { name, family, summary, description, example } = check
+  const paygPrice = getPaygPrice(check)
+  return {
+    name,
+    family,
+    summary,
+    description,
+    path: `/v1/metered/${name}`,
+    price_usd: toUsd(check.price),
+    payg_price_usd: paygPrice === null ? null : toUsd(paygPrice),
+    example,
+    input_schema: { ...z.toJSONSchema(check.input, { io: 'input' }) },
+    output_schema: { ...z.toJSONSchema(getDataSchema(check), { io: 'input' }) },
+  }
+}
+
+export const checksRoute: Route = defineOperation({
+  methods: ['GET', 'POST'],
+  path: '/v1/checks',
+  access: 'public',
+  tag: 'service',
+  summary: 'Lists every check with its price, its schemas, and whether this deployment can answer it.',
+  input: z.object({}),
+  output: z.object({ checks: z.array(checkListingSchema) }),
+  example: {},
+  async run(_, { env }) {
+    const loaded = await getLoadedParts(env)
+    const checks = catalogue.map((check) => {
+      const description = descriptions.get(check) ?? describe(check)
+      descriptions.set(check, description)
+      return { ...description, ...getAvailability(check, env, loaded) }
+    })
+    return { checks }
+  },
+})
+
+/** The providers that some check consults. */
+const consultedProviders = new Set(catalogue.flatMap((check) => Object.values(check.sources).flat(2)))
+
+export const deploymentRoute: Route = defineOperation({
+  methods: ['GET'],
+  path: '/internal/deployment',
+  access: 'public',
+  summary: 'Tells the other Workers which checks and providers are available.',
+  input: z.object({}),
+  output: deploymentSchema,
+  example: {},
+  async run(_, { env }) {
+    const loaded = await getLoadedParts(env)
+    return {
+      checks: catalogue.map((check) => ({ name: check.name, ...getAvailability(check, env, loaded) })),
+      providers: (Object.keys(providers) as Provider[])
+        .filter((name) => consultedProviders.has(name))
+        .map((name) => {
+          const need = getProviderNeed(name, env)
+          return { name, title: providers[name].title, available: need === null, needs: need ? [need] : [] }
+        }),
+    }
+  },
+})

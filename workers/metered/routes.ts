@@ -1,0 +1,13 @@
+import { catalogue } from '../../shared/checks/catalogue.ts'
+import { meteredRoute } from '../../shared/http/metered-route.ts'
+import type { Route } from '../../shared/http/route.ts'
+import { checksRoute, deploymentRoute } from './listing.ts'
+import { resultRoutes } from './result.ts'
+
+export const routes: Route[] = [
+  // The agent Worker serves its own family.
+  ...catalogue.filter((check) => check.family !== 'agent').map((check) => meteredRoute(check)),
+  ...resultRoutes,
+  checksRoute,
+  deploymentRoute,
+]
