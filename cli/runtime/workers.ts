@@ -1,0 +1,40 @@
+import { join } from 'node:path'
+import {
+  type SettingGroup,
+  type SettingName,
+  type Settings,
+  settingDefinitions,
+  settingNames,
+} from '../../shared/platform/settings.ts'
+
+export const ROOT: string = join(import.meta.dirname, '../..')
+
+export interface WorkerDefinition {
+  /** The folder of its wrangler.toml, from the root. */
+  folder: string
+  /** The settings that it is given: whole groups, or single ones. */
+  settings: (SettingGroup | SettingName)[]
+}
+
+/** In the order of deployment: each binds only to those before it. */
+export const workers: WorkerDefinition[] = [
+  { folder: 'durable-objects', settings: ['common', 'data', 'VIRUSTOTAL_API_KEY'] },
+  { folder: 'workers/jobs', settings: ['common', 'data', 'feeds', 'stripe'] },
+  { folder: 'workers/metered', settings: ['common', 'data', 'providers'] },
+  { folder: 'workers/payg', settings: ['common', 'data', 'providers', 'x402'] },
+  { folder: 'workers/open', settings: ['common', 'data', 'providers'] },
+  { folder: 'workers/intel', settings: ['common', 'data'] },
+  { folder: 'workers/account', settings: ['common', 'data', 'admin', 'feeds', 'stripe'] },
+  { folder: 'workers/agent', settings: ['common', 'data'] },
+  { folder: 'workers/site', settings: ['PUBLIC_URL'] },
+  { folder: '.', settings: [] },
+]
+
+/** The settings that are set and meant for this Worker. */
+export function pickSettings(worker: WorkerDefinition, settings: Settings): Record<string, string> {
+  const isMeant = (name: SettingName) =>
+    worker.settings.some((one) => one === name || one === settingDefinitions[name].group)
+  return Object.fromEntries(
+    settingNames.flatMap((name) => (isMeant(name) && settings[name] ? [[name, settings[name]]] : [])),
+  )
+}

@@ -1,0 +1,131 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Build } from '../../cli/runtime/build.ts'
+import { startService } from '../../cli/runtime/service.ts'
+import type { Settings } from '../../shared/platform/settings.ts'
+import { randomHex } from '../../shared/platform/vault.ts'
+import { seedCorpus } from '../simulator/seed.ts'
+import { startSimulator } from '../simulator/simulator.ts'
+
+export interface StackOptions {
+  /** Over the simulator's own. An empty value unsets a setting. */
+  settings?: Settings
+  /** Load the demo corpus. */
+  seed?: boolean
+}
+
+export interface Answer {
+  status: number
+  headers: Headers
+  body: any
+  /** `body.data` */
+  data: any
+}
+
+export type Stack = Awaited<ReturnType<typeof startStack>>
+export type Customer = Awaited<ReturnType<Stack['createCustomer']>>
+
+/** The whole service on workerd, behind its gateway, with the simulator as its only way out. */
+export async function startStack(build: Build, options: StackOptions = {}) {
+  const simulator = await startSimulator()
+  const stateDir = await mkdtemp(join(tmpdir(), 'redshank-state-'))
+  const logs: string[] = []
+  let settings: Settings = {
+    ADMIN_TOKEN: randomHex(16),
+    DATA_KEY: randomHex(32),
+    PROVIDER_LIMITS: 'off',
+    FEED_SYNC: 'off',
+    ...simulator.settings,
+    ...options.settings,
+  }
+  const onLog = (line: string) => {
+    logs.push(line)
+    if (process.env.SHOW_LOGS) console.log(line)
+  }
+  let service = await startService({ build, settings, stateDir, port: 0, onLog })
+  const { url } = service
+
+  /** A string or bytes are sent as they are, anything else as JSON. */
+  async function post(path: string, body: unknown = {}, headers: Record<string, string> = {}): Promise<Answer> {
+    const response = await fetch(url + path, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...headers },
+      body: typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body),
+    })
+    const text = await response.text()
+    const parsed = response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : text
+    return { status: response.status, headers: response.headers, body: parsed, data: parsed.data }
+  }
+
+  const postAsAdmin = (route: string, body?: unknown) =>
+    post(`/v1/admin/${route}`, body, { authorization: `Bearer ${settings.ADMIN_TOKEN}` })
+
+  /** The `data` of an operator's route that must succeed. */
+  async function admin(route: string, body?: unknown) {
+    const answer = await postAsAdmin(route, body)
+    if (answer.status !== 200) throw new Error(`${route} answered ${answer.status}: ${answer.body.error}`)
+    return answer.data
+  }
+
+  async function query(binding: 'ACCOUNTS' | 'CORPUS', sql: string, ...values: unknown[]): Promise<any[]> {
+    const database = await service.miniflare.getD1Database(binding, 'redshank-jobs')
+    return (
+      await database
+        .prepare(sql)
+        .bind(...values)
+        .all()
+    ).results
+  }
+
+  /** By default with $100 and no free calls, so that every charge shows in the balance. */
+  async function createCustomer(account: Record<string, unknown> = {}) {
+    const email = `owner-${randomHex(4)}@customer.example`
+    const created = await admin('accounts/create', { email, credits_usd: 100, free_calls: 0, ...account })
+    const call = (path: string, body?: unknown, headers = {}) =>
+      post(path, body, { 'x-rs-api-key': created.api_key, ...headers })
+    return {
+      id: created.customer_id as string,
+      key: created.api_key as string,
+      post: call,
+      check: (name: string, body?: unknown, headers = {}) => call(`/v1/metered/${name}`, body, headers),
+      info: async () => (await call('/v1/account/info')).data,
+      charges: () =>
+        query(
+          'ACCOUNTS',
+          `SELECT * FROM ledger WHERE account_id = ? AND kind = 'charge' ORDER BY seq`,
+          created.customer_id,
+        ),
+    }
+  }
+
+  if (options.seed) await seedCorpus(admin)
+
+  return {
+    url,
+    simulator,
+    stateDir,
+    logs,
+    post,
+    postAsAdmin,
+    admin,
+    query,
+    createCustomer,
+    getSettings: () => settings,
+    getMiniflare: () => service.miniflare,
+    runScheduled: () => service.runScheduled(),
+    evict: (className: string, name: string) =>
+      service.miniflare.unsafeEvictDurableObject('redshank-objects', className, { name }),
+    /** Kills workerd and starts it again on the same state and port. */
+    async restart(changes: Settings = {}) {
+      await service.stop()
+      settings = { ...settings, ...changes }
+      service = await startService({ build, settings, stateDir, port: Number(new URL(url).port), onLog })
+    },
+    async stop() {
+      await service.stop()
+      await simulator.stop()
+      await rm(stateDir, { recursive: true, force: true })
+    },
+  }
+}
