@@ -1,6 +1,7 @@
 import type { Route } from '../../shared/http/route.ts'
 import { accountAdminRoutes } from './admin-accounts.ts'
 import { corpusRoutes } from './corpus/index.ts'
+import { feedRoutes } from './feeds.ts'
 import { infoRoute, usageRoute } from './info.ts'
 import { keyRoutes } from './keys.ts'
 import { paymentRoutes } from './payments/index.ts'
@@ -17,6 +18,7 @@ export const routes: Route[] = [
   ...signupRoutes,
   ...accountAdminRoutes,
   ...corpusRoutes,
+  ...feedRoutes,
   statusRoute,
   healthRoute,
 ]
