@@ -1,0 +1,21 @@
+import type * as z from 'zod'
+import type { Reading } from '../verdicts/reading.ts'
+import type { OutboundRequest } from './egress.ts'
+import { type JsonOptions, type ProviderContext, requestJson } from './provider.ts'
+
+export interface VirusTotalRequest extends Pick<OutboundRequest, 'method' | 'body' | 'timeoutMs'> {
+  /** Below `/api/v3`, already encoded. */
+  path: string
+}
+
+/** One call to VirusTotal. Its 404 means "never seen", which is not "clean": pass `notFound` to get it as a value. */
+export function requestVirusTotal<T>(
+  context: Pick<ProviderContext, 'egress' | 'settings'>,
+  { path, ...request }: VirusTotalRequest,
+  schema: z.ZodType<T>,
+  options?: JsonOptions<NoInfer<T>>,
+): Promise<Reading<T>> {
+  const url = `https://www.virustotal.com/api/v3${path}`
+  const headers = { 'x-apikey': context.settings.VIRUSTOTAL_API_KEY ?? '' }
+  return requestJson(context, { ...request, source: 'virustotal', url, headers }, schema, options)
+}
