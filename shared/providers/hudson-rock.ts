@@ -17,6 +17,16 @@ const lastSeen = text.transform((value) => {
   return epochMs && !value.startsWith('1970') ? toIso(epochMs) : null
 })
 
+export const infectionSchema = z.object({
+  date_compromised: z.string(),
+  computer_name: z.string(),
+  operating_system: z.string(),
+  malware_path: z.string(),
+  total_corporate_services: z.int(),
+  total_user_services: z.int(),
+})
+export type Infection = z.infer<typeof infectionSchema>
+
 // Members that are not listed, masked passwords and logins among them, are dropped here.
 const infection = z.object({
   date_compromised: text,
@@ -26,7 +36,6 @@ const infection = z.object({
   total_corporate_services: count,
   total_user_services: count,
 })
-export type Infection = z.infer<typeof infection>
 
 const emailReply = z.object({ stealers: z.array(infection) })
 

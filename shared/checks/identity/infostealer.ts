@@ -1,17 +1,11 @@
 import * as z from 'zod'
 import { emailField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
-import { getEmailInfections } from '../../providers/hudson-rock.ts'
-import type { CacheEntry } from '../../verdicts/cache.ts'
+import { type Infection, infectionSchema } from '../../providers/hudson-rock.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
 import { defineCheck } from '../check.ts'
-
-const cacheEntry = ({ email }: { email: string }): CacheEntry => ({
-  policy: 'infostealer',
-  subject: email,
-  personal: true,
-})
+import { emailEntry, lookUpInfections } from './email-lookups.ts'
 
 export const infostealer = defineCheck({
   name: 'infostealer',
@@ -27,28 +21,16 @@ export const infostealer = defineCheck({
     email: z.string(),
     found: z.boolean(),
     stealer_count: z.int(),
-    stealers: z.array(
-      z.object({
-        date_compromised: z.string(),
-        computer_name: z.string(),
-        operating_system: z.string(),
-        malware_path: z.string(),
-        total_corporate_services: z.int(),
-        total_user_services: z.int(),
-      }),
-    ),
+    stealers: z.array(infectionSchema),
   }),
   example: { email: 'pat@example.com' },
   sources: { essential: ['hudsonrock'] },
   failures: [502],
-  cacheEntry,
+  cacheEntry: ({ email }) => emailEntry('infostealer', email),
   async run({ email }, context) {
-    const { value, observedAt } = await context.cache.remember(cacheEntry({ email }), {
-      load: () => getEmailInfections(context, email),
-      classify: (reading) => (reading.ok ? classify({ flagged: reading.value.length > 0, degraded: false }) : null),
-    })
-    const stealers = requireAnswer(value).value
-    const coverage = assess({ restsOn: [value], flagged: stealers.length > 0 })
+    const { reading, observedAt } = await lookUpInfections(context, email)
+    const stealers = requireAnswer(reading).value
+    const coverage = assess({ restsOn: [reading], flagged: stealers.length > 0 })
     return {
       ...coverage,
       data: {
@@ -64,7 +46,7 @@ export const infostealer = defineCheck({
 })
 
 /** One device can appear in several logs. A record that names no computer counts by itself. */
-function countDevices(stealers: { computer_name: string; operating_system: string }[]): number {
+function countDevices(stealers: Infection[]): number {
   return new Set(
     stealers.map((log, index) => (log.computer_name ? `${log.computer_name}\n${log.operating_system}` : index)),
   ).size

@@ -1,0 +1,56 @@
+import * as z from 'zod'
+import { parsedField } from '../../identifiers/fields.ts'
+import { parsePhone } from '../../identifiers/phone.ts'
+import { Refusal } from '../../platform/errors.ts'
+import { usd } from '../../platform/money.ts'
+import { getCarrierReport } from '../../providers/twilio.ts'
+import type { CacheEntry } from '../../verdicts/cache.ts'
+import { assess, requireAnswer } from '../../verdicts/coverage.ts'
+import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
+import { defineCheck } from '../check.ts'
+
+const phoneEntry = (e164: string): CacheEntry => ({ policy: 'sim-swap', subject: e164, personal: true })
+
+export const simSwap = defineCheck({
+  name: 'sim-swap',
+  family: 'identity',
+  summary: 'Asks the carrier whether a phone number was recently moved to another SIM.',
+  description:
+    'A 200 is always a verdict from the carrier. Where the carrier gives no swap data the answer is 503, never `swapped: false`. ' +
+    'The carrier chooses `lookback_period`, an ISO 8601 duration, and may report a swap without its time.',
+  price: usd(0.25),
+  input: z.object({ phone: parsedField('phone', (asSent) => ({ asSent, e164: parsePhone(asSent) }), 64) }),
+  output: z.object({
+    ...freshnessShape,
+    phone: z.string(),
+    swapped: z.boolean(),
+    swap_timestamp: z.string(),
+    carrier: z.string(),
+    lookback_period: z.string().nullable(),
+  }),
+  example: { phone: '+12025550143' },
+  sources: { essential: ['twilio'] },
+  failures: [502, 503],
+  cacheEntry: ({ phone }) => phoneEntry(phone.e164),
+  async run({ phone }, context) {
+    const { value: reading, observedAt } = await context.cache.remember(phoneEntry(phone.e164), {
+      load: () => getCarrierReport(context, phone.e164),
+      classify: (found) =>
+        found.ok && found.value.known ? classify({ flagged: found.value.swapped, degraded: false }) : null,
+    })
+    const report = requireAnswer(reading).value
+    if (!report.known) throw new Refusal(503, `No verdict: ${report.why}`)
+    const coverage = assess({ restsOn: [reading], flagged: report.swapped })
+    return {
+      ...coverage,
+      data: {
+        ...describeFreshness('sim-swap', classify(coverage), observedAt),
+        phone: phone.asSent,
+        swapped: report.swapped,
+        swap_timestamp: (report.swapped && report.swappedAt) || '',
+        carrier: report.carrier ?? '',
+        lookback_period: report.period,
+      },
+    }
+  },
+})

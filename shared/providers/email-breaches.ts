@@ -1,0 +1,16 @@
+import { type Reading, unanswered } from '../verdicts/reading.ts'
+import { getProviderNeed, type Provider } from '../verdicts/sources.ts'
+import type { Breach } from './breach.ts'
+import { getHibpBreaches } from './hibp.ts'
+import type { ProviderContext } from './provider.ts'
+import { getXposedBreaches } from './xposedornot.ts'
+
+export const BREACH_PROVIDERS: Provider[] = ['hibp', 'xposedornot']
+
+/** From HIBP, or without its key from XposedOrNot. Their data differs, so one is no fallback for the other's faults. */
+export async function getEmailBreaches(context: ProviderContext, email: string): Promise<Reading<Breach[]>> {
+  if (context.settings.HIBP_API_KEY) return getHibpBreaches(context, email)
+  const need = getProviderNeed('xposedornot', context.settings)
+  if (!need) return getXposedBreaches(context, email)
+  return unanswered('hibp', 'not_configured', `needs HIBP_API_KEY, or else ${need}`, { permanent: true })
+}
