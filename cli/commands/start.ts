@@ -1,0 +1,48 @@
+import { parseArgs } from 'node:util'
+import type { Deployment } from '../../shared/http/deployment.ts'
+import { isOff } from '../../shared/platform/settings.ts'
+import { formatCurl } from '../curl.ts'
+import { describeChecks } from '../describe-checks.ts'
+import type { Command } from '../run.ts'
+import { parsePort, serve } from '../runtime/serve.ts'
+import { readSettings } from '../runtime/settings.ts'
+import { DEFAULT_STATE_DIR } from '../runtime/state.ts'
+
+export const start: Command = async (args) => {
+  const { values } = parseArgs({
+    args,
+    options: {
+      port: { type: 'string' },
+      state: { type: 'string', default: DEFAULT_STATE_DIR },
+      'no-sync': { type: 'boolean' },
+    },
+  })
+  const port = parsePort(values.port)
+  const settings = { ...readSettings(), ...(values['no-sync'] && { FEED_SYNC: 'off' }) }
+
+  await serve({
+    settings,
+    port,
+    stateDir: values.state,
+    async onReady({ url, admin, apiKey }) {
+      const { checks } = await admin<Deployment>('status')
+      const lines = [
+        `Redshank is running at ${url} (the console; the reference is at /docs). Ctrl-C stops it.`,
+        '',
+        `A funded local key: ${apiKey}`,
+        '',
+        'This check needs no network and no provider key:',
+        `  ${formatCurl(`${url}/v1/metered/secret-scan-text`, apiKey, { content: 'DATABASE_URL=postgres://app:t7Kq2mXv9Lp4@db.internal/app' })}`,
+        '',
+        ...describeChecks(checks),
+        '',
+        isOff(settings.FEED_SYNC)
+          ? 'Feeds are not being synced. `npx redshank feeds sync` loads them.'
+          : 'Feeds are syncing in the background, and checks become available as they load: see `npx redshank status`.',
+        `State, the admin token included, is kept in ${values.state}.`,
+      ]
+      console.log(`\n${lines.join('\n')}\n`)
+    },
+  })
+  return 0
+}
