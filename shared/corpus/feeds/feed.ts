@@ -1,0 +1,63 @@
+import type { Env } from '../../platform/env.ts'
+import type { SettingName } from '../../platform/settings.ts'
+import type { Egress } from '../../providers/egress.ts'
+import type { CorpusPart } from '../../verdicts/sources.ts'
+
+/** What a feed remembers from one successful sync to the next. */
+export type Cursor = Record<string, string | number | undefined>
+
+export interface FeedRun {
+  env: Env
+  egress: Egress
+  name: string
+  startedAt: number
+  /** Changes are kept only if the sync succeeds. Empty on a first or forced sync. */
+  cursor: Cursor
+  /** The size of the last good download; 0 on a first or forced sync. */
+  previousRecords: number
+  /** Records that could not be read or were refused. */
+  skipped: number
+}
+
+export interface SyncResult {
+  records: number
+  /** Asks for the next sync sooner than the feed's interval, to go on with a back-fill. */
+  continueInMs?: number
+}
+
+export interface Feed {
+  name: string
+  part: CorpusPart
+  intervalMs: number
+  requires?: SettingName
+  /** Its free terms forbid commercial use. */
+  nonCommercial?: true
+  /** Throws where the download is not whole and sound, and then has removed nothing. */
+  sync(run: FeedRun): Promise<SyncResult>
+}
+
+/** Why a sync failed. The operator reads the message, so it holds no URL, key or upstream text. */
+export class FeedError extends Error {
+  /** Seconds that the host asked us to wait. */
+  readonly retryAfter: number
+
+  constructor(message: string, retryAfter = 0) {
+    super(message)
+    this.retryAfter = retryAfter
+  }
+}
+
+export const cutOff = (): FeedError => new FeedError('The download was cut off.')
+export const malformed = (): FeedError => new FeedError('The download is not in the format of this feed.')
+
+export function requireRecords(count: number): void {
+  if (count === 0) throw new FeedError('The download held no usable record.')
+}
+
+/** A list that states no size of its own can be cut at a line's end, and then only its shrinking shows it. */
+export function requireSimilarSize(count: number, previous: number): void {
+  requireRecords(count)
+  if (previous >= 100 && count < previous / 2) {
+    throw new FeedError(`The list shrank from ${previous} records to ${count}. Sync with force to accept that.`)
+  }
+}

@@ -1,0 +1,73 @@
+import { JSONParser } from '@streamparser/json'
+import type * as z from 'zod'
+import type { Chunks } from './download.ts'
+import { cutOff, FeedError, type FeedRun, malformed } from './feed.ts'
+
+export interface Line {
+  text: string
+  /** False for a last line without a line break, which may be only the start of a record. */
+  isWhole: boolean
+}
+
+const LONGEST_LINE = 1024 * 1024
+
+const webPage = () => new FeedError('The host sent a web page instead of the feed.')
+
+/** The trimmed lines that are neither blank nor a `#` comment, a chunk's worth at a time. */
+export async function* readLines(body: Chunks): AsyncGenerator<Line[]> {
+  let rest = ''
+  let isFirst = true
+  const toLines = (texts: string[], isWhole: boolean) => {
+    const lines = texts.map((text) => ({ text: text.trim(), isWhole })).filter(({ text }) => text && text[0] !== '#')
+    if (isFirst && lines[0]?.text.startsWith('<')) throw webPage()
+    isFirst &&= lines.length === 0
+    return lines
+  }
+  const decoder = new TextDecoder()
+  for await (const chunk of body) {
+    const texts = (rest + decoder.decode(chunk, { stream: true })).split(/[\r\n]/)
+    rest = texts.pop() ?? ''
+    if (rest.length > LONGEST_LINE) throw malformed()
+    yield toLines(texts, true)
+  }
+  yield toLines([rest + decoder.decode()], false)
+}
+
+export interface JsonMember {
+  /** The member's name, or its index in a list. */
+  key: string | number | undefined
+  value: unknown
+}
+
+/** The values at the given paths (such as `$.objects.*`) of a JSON document, which is never held whole. */
+export async function* readJsonMembers(body: Chunks, paths: string[]): AsyncGenerator<JsonMember> {
+  const parser = new JSONParser({ paths, keepStack: false })
+  const found: JsonMember[] = []
+  parser.onValue = ({ key, value }) => {
+    found.push({ key, value })
+  }
+  let isEmpty = true
+  for await (const chunk of body) {
+    try {
+      parser.write(chunk)
+    } catch {
+      throw isEmpty && /^\s*</.test(new TextDecoder().decode(chunk)) ? webPage() : malformed()
+    }
+    isEmpty = false
+    yield* found.splice(0)
+  }
+  if (!parser.isEnded) throw isEmpty ? new FeedError('The download was empty.') : cutOff()
+}
+
+/** The record, or null where it does not fit the schema: one bad record stops nothing. */
+export function parseRecord<T>(run: FeedRun, schema: z.ZodType<T>, value: unknown): T | null {
+  const parsed = schema.safeParse(value)
+  if (!parsed.success) run.skipped++
+  return parsed.success ? parsed.data : null
+}
+
+/** For a line that is no record. At the very end and without a line break, it is the sign of a cut. */
+export function skipLine(run: FeedRun, line: Line): void {
+  if (!line.isWhole) throw cutOff()
+  run.skipped++
+}

@@ -1,0 +1,54 @@
+import { attempt } from '../../identifiers/invalid.ts'
+import { parseWallet } from '../../identifiers/wallet.ts'
+import { HOUR } from '../../platform/time.ts'
+import { replaceSanctioned } from '../ofac.ts'
+import { type Chunks, download } from './download.ts'
+import { cutOff, type Feed, type FeedRun, requireRecords, requireSimilarSize } from './feed.ts'
+import { readLines, skipLine } from './formats.ts'
+
+const LISTS = 'https://raw.githubusercontent.com/0xB10C/ofac-sanctioned-digital-currency-addresses/lists'
+
+/** Once one of these has held addresses, finding it missing or empty is a fault and no delisting. */
+const LARGE_LISTS = ['XBT', 'ETH', 'USDT', 'TRX']
+/** A list exists only while OFAC names an address under that label. */
+const SMALL_LISTS = 'USDC SOL TON ARB BSC BNB ETC BCH BSV BTG LTC DASH ZEC XMR XRP XVG'.split(' ')
+
+export const ofac: Feed = {
+  name: 'ofac',
+  part: 'ofac',
+  intervalMs: 6 * HOUR,
+  async sync(run) {
+    // The label is the asset and not the chain: the USDT list mixes EVM, Tron and Bitcoin addresses.
+    const lists = await Promise.all([...LARGE_LISTS, ...SMALL_LISTS].map((asset) => downloadList(run, asset)))
+    const addresses = new Set(lists.flat())
+    requireRecords(addresses.size)
+    await replaceSanctioned(run.env, addresses)
+    return { records: addresses.size }
+  },
+}
+
+async function downloadList(run: FeedRun, asset: string): Promise<string[]> {
+  const url = `${LISTS}/sanctioned_addresses_${asset}.txt`
+  const addresses = await download(run, { url }, (body) => readAddresses(run, body), { 404: () => [] })
+  if (LARGE_LISTS.includes(asset)) {
+    const previous = Number(run.cursor[asset] ?? 0)
+    if (previous > 0) requireSimilarSize(addresses.length, previous)
+    run.cursor[asset] = addresses.length
+  }
+  return addresses
+}
+
+async function readAddresses(run: FeedRun, body: Chunks): Promise<string[]> {
+  const addresses: string[] = []
+  for await (const lines of readLines(body)) {
+    for (const line of lines) {
+      const wallet = attempt(parseWallet, line.text)
+      if (wallet) addresses.push(wallet.address)
+      else if (!line.isWhole && /^(0x|bc1|[13])/.test(line.text)) throw cutOff()
+      // Tron and the other chains that we do not parse are kept as OFAC spells them.
+      else if (/^[a-z0-9:]{25,128}$/i.test(line.text)) addresses.push(line.text)
+      else skipLine(run, line)
+    }
+  }
+  return addresses
+}

@@ -1,0 +1,50 @@
+import * as z from 'zod'
+import type { Env } from '../../platform/env.ts'
+import { isOff } from '../../platform/settings.ts'
+import { SECOND, toIso } from '../../platform/time.ts'
+import { getOffReason, listFeeds } from './index.ts'
+import { type FeedState, getFeedStates, INTERVALS_UNTIL_STALE, wasInterrupted } from './state.ts'
+
+export const feedStatusSchema = z.object({
+  name: z.string(),
+  state: z.enum(['never', 'running', 'ok', 'failed', 'disabled']),
+  reason: z.string().nullable().describe('Why the feed failed or is disabled.'),
+  last_success: z.string().nullable(),
+  last_attempt: z.string().nullable(),
+  next_sync: z.string().nullable(),
+  interval_seconds: z.int(),
+  stale: z.boolean(),
+  records: z.int().describe('Records in the last good download.'),
+  skipped: z.int().describe('Records in it that were unreadable or refused.'),
+})
+type FeedStatus = z.infer<typeof feedStatusSchema>
+
+const toTime = (epochMs: number | null | undefined) => (epochMs ? toIso(epochMs) : null)
+
+export async function getFeedStatuses(env: Env): Promise<FeedStatus[]> {
+  const states = await getFeedStates(env)
+  return listFeeds(env).map((feed) => {
+    const row = states.get(feed.name)
+    const offReason = getOffReason(feed, env)
+    const age = row?.last_success ? Date.now() - row.last_success : 0
+    return {
+      name: feed.name,
+      ...(offReason ? { state: 'disabled' as const, reason: offReason } : describeState(row)),
+      last_success: toTime(row?.last_success),
+      last_attempt: toTime(row?.last_attempt),
+      next_sync: offReason || isOff(env.FEED_SYNC) ? null : toTime(row?.next_at),
+      interval_seconds: feed.intervalMs / SECOND,
+      stale: !offReason && age > INTERVALS_UNTIL_STALE * feed.intervalMs,
+      records: row?.records ?? 0,
+      skipped: row?.skipped ?? 0,
+    }
+  })
+}
+
+function describeState(row: FeedState | undefined): Pick<FeedStatus, 'state' | 'reason'> {
+  if (!row) return { state: 'never', reason: null }
+  if (row.wanted_at !== null || row.lease_until >= Date.now()) return { state: 'running', reason: null }
+  if (wasInterrupted(row)) return { state: 'failed', reason: 'The sync was interrupted, and will start again.' }
+  if (row.error) return { state: 'failed', reason: row.error }
+  return { state: row.last_success ? 'ok' : 'never', reason: null }
+}
