@@ -20,7 +20,7 @@ export function parseBitcoinAddress(text: string): string | null {
 function isSoundSegwit(address: string): boolean {
   const coder = address.startsWith('bc1q') ? bech32 : bech32m
   const decoded = coder.decodeUnsafe(address)
-  if (!decoded || decoded.prefix !== 'bc') return false
+  if (decoded?.prefix !== 'bc') return false
   const [version, ...words] = decoded.words
   const program = coder.fromWordsUnsafe(words)
   if (version === undefined || version > 16 || !program) return false

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest'
+import { randomHex } from '../shared/platform/vault.ts'
+import { atOnce, countStatuses } from './support/helpers.ts'
+import { useStack } from './support/use-stack.ts'
+
+const limits = { hibp: { per_minute: 1000, per_day: 20 }, hudsonrock: { per_minute: 1000, per_day: 5 } }
+const stack = useStack({ settings: { PROVIDER_LIMITS: JSON.stringify(limits) } })
+const someone = () => ({ email: `${randomHex(6)}@example.net` })
+
+test("a burst stays within the provider's budget, and leaves room for another account", async () => {
+  const [greedy, modest] = await atOnce(2, () => stack.createCustomer())
+  const answers = await atOnce(60, () => greedy.check('breach', someone()))
+
+  expect(countStatuses(answers)).toEqual({ 200: 16, 429: 44 })
+  expect(Number(answers.find(({ status }) => status === 429)?.headers.get('retry-after'))).toBeGreaterThan(0)
+  expect(await greedy.charges()).toHaveLength(16)
+  expect((await modest.check('breach', someone())).status).toBe(200)
+
+  await stack.evict('ProviderBudgetObject', 'hibp')
+  const others = await atOnce(8, () => stack.createCustomer())
+  await Promise.all(others.map((other) => other.check('breach', someone())))
+  expect(stack.simulator.seen('hibp')).toHaveLength(20)
+})
+
+test('failed calls count', async () => {
+  const customer = await stack.createCustomer()
+  stack.simulator.fail('hudsonrock', '500')
+  await atOnce(10, () => customer.check('infostealer', someone()))
+  expect(stack.simulator.seen('hudsonrock')).toHaveLength(4)
+})
+
+test('a provider is left alone for as long as its Retry-After asks, by every account', async () => {
+  const [one, other] = await atOnce(2, () => stack.createCustomer())
+  stack.simulator.serve(
+    'lookups.twilio.com/',
+    () => new Response(null, { status: 429, headers: { 'retry-after': '600' } }),
+  )
+  await one.check('sim-swap', { phone: '+12025550101' })
+  const { status, headers } = await other.check('sim-swap', { phone: '+12025550102' })
+
+  expect(status).toBe(502)
+  expect(Number(headers.get('retry-after'))).toBeGreaterThan(500)
+  expect(stack.simulator.seen()).toHaveLength(1)
+})
