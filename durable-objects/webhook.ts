@@ -1,4 +1,171 @@
 import { DurableObject } from 'cloudflare:workers'
+import pLimit from 'p-limit'
 import type { Env } from '../shared/platform/env.ts'
+import { logError } from '../shared/platform/log.ts'
+import { SECOND } from '../shared/platform/time.ts'
+import { getVault } from '../shared/platform/vault.ts'
+import { DeliveryLog } from '../shared/webhooks/delivery-log.ts'
+import { createEvent } from '../shared/webhooks/event.ts'
+import { readNotices, removeNotices, resetOutbox } from '../shared/webhooks/outbox.ts'
+import { createSecret, type Registration, sendEvent } from '../shared/webhooks/send.ts'
+import type { Attempt, DeliveryQuery, Receiver, WebhookOverview, WebhookStub } from '../shared/webhooks/webhook.ts'
 
-export class WebhookObject extends DurableObject<Env> {}
+const REGISTRATION = 'webhook-registration'
+/** An object has six connections. */
+const MOST_UNDER_WAY = 6
+const MOST_RETIRED_SECRETS = 4
+
+/**
+ * Only this object writes its account's `wants_notices`. It sets the flag before it stores a registration, and clears
+ * it after ending one, so a failure between the two steps loses no event; `collect` mends a flag that was left set.
+ */
+export class WebhookObject extends DurableObject<Env> implements WebhookStub {
+  readonly #log = new DeliveryLog(this.ctx.storage.sql, this.env)
+  /** Whatever touches both the registration and the outbox runs one at a time. */
+  readonly #inTurn = pLimit(1)
+  /** In memory only: after a crash these are still due, and the alarm sends them again. */
+  readonly #underWay = new Set<string>()
+  #alarmAt = Number.POSITIVE_INFINITY
+
+  register(accountId: string, receiver: Receiver): Promise<string> {
+    return this.#inTurn(async () => {
+      if (!this.#readActive()) await resetOutbox(this.env, accountId, { open: true })
+      const { secret = createSecret(), retired = [] } = this.#read() ?? {}
+      this.#write({ ...receiver, accountId, secret, retired, disabled: false })
+      this.#log.hurry()
+      this.#sendDue()
+      return secret
+    })
+  }
+
+  clear(accountId: string): Promise<void> {
+    return this.#inTurn(async () => {
+      this.ctx.storage.kv.delete(REGISTRATION)
+      this.#log.cancelPending()
+      await this.#closeOutbox(accountId)
+    })
+  }
+
+  async rotateSecret(graceUntil: number): Promise<string | null> {
+    const registration = this.#readActive()
+    if (!registration) return null
+    const secret = createSecret()
+    const retired = [{ secret: registration.secret, until: graceUntil }, ...registration.retired]
+      .map((old) => ({ ...old, until: Math.min(old.until, graceUntil) }))
+      .filter(({ until }) => until > Date.now())
+    this.#write({ ...registration, secret, retired: retired.slice(0, MOST_RETIRED_SECRETS) })
+    return secret
+  }
+
+  collect(accountId: string): Promise<boolean> {
+    return this.#inTurn(async () => {
+      const notices = await readNotices(this.env, accountId)
+      if (notices.length === 0) return false
+      const registration = this.#readActive()
+      if (!registration) return this.#closeOutbox(accountId).then(() => false)
+      for (const notice of notices.filter(({ type }) => registration.events.includes(type))) {
+        this.#log.add(createEvent(notice, notice.createdAt), notice.createdAt)
+      }
+      this.#sendDue()
+      // The output gate holds this back until the log's rows are durable.
+      await removeNotices(this.env, notices)
+      return true
+    })
+  }
+
+  async sendTest(): Promise<string | null> {
+    if (!this.#readActive()) return null
+    const payload = { message: 'This is a test event, sent at your request.' }
+    const event = createEvent({ id: crypto.randomUUID(), type: 'test', payload }, Date.now())
+    this.#log.add(event, Date.now())
+    this.#sendDue()
+    return event.id
+  }
+
+  async replay(id: string | undefined): Promise<number | null> {
+    if (!this.#readActive()) return null
+    const count = this.#log.restart(id)
+    this.#sendDue()
+    return count
+  }
+
+  async getOverview(query: DeliveryQuery): Promise<WebhookOverview> {
+    const registration = this.#read()
+    return {
+      receiver: registration && { url: registration.url, events: registration.events, disabled: registration.disabled },
+      deliveries: this.#log.list(query),
+    }
+  }
+
+  override async alarm(): Promise<void> {
+    this.#alarmAt = Number.POSITIVE_INFINITY
+    this.#log.removeExpired()
+    this.#sendDue()
+  }
+
+  /** Starts as many attempts as there is room for. The alarm stays set for as long as the log holds anything. */
+  #sendDue(): void {
+    const dueAt = this.#log.getNextDueTime()
+    if (dueAt === null) return
+    const alarmAt = Math.max(dueAt, Date.now() + SECOND)
+    if (alarmAt < this.#alarmAt) {
+      this.#alarmAt = alarmAt
+      this.ctx.waitUntil(this.ctx.storage.setAlarm(alarmAt))
+    }
+    const registration = this.#readActive()
+    if (!registration) return
+    const waiting = this.#log.listDue(MOST_UNDER_WAY).filter((id) => !this.#underWay.has(id))
+    for (const id of waiting.slice(0, MOST_UNDER_WAY - this.#underWay.size)) {
+      this.ctx.waitUntil(this.#deliver(id, registration))
+    }
+  }
+
+  async #deliver(id: string, registration: Registration): Promise<void> {
+    this.#underWay.add(id)
+    const attempt = await this.#attempt(id, registration)
+    this.#underWay.delete(id)
+    this.#log.record(id, attempt)
+    if (!attempt.error) this.#log.hurry()
+    if (attempt.status === 410) this.#disable(registration.url)
+    this.#sendDue()
+  }
+
+  async #attempt(id: string, registration: Registration): Promise<Attempt> {
+    try {
+      return await sendEvent(this.env, registration, this.#log.get(id))
+    } catch (error) {
+      logError('webhook.attempt_failed', error, { account: registration.accountId })
+      return { at: Date.now(), status: null, error: 'The event could not be sent, through a fault on our side.' }
+    }
+  }
+
+  /** A late 410 from an address that has since been replaced says nothing about the new one. */
+  #disable(url: string): void {
+    const registration = this.#readActive()
+    if (registration?.url !== url) return
+    this.#write({ ...registration, disabled: true })
+    this.#log.cancelPending()
+    this.ctx.waitUntil(this.#inTurn(() => this.#closeOutbox(registration.accountId)))
+  }
+
+  async #closeOutbox(accountId: string): Promise<void> {
+    if (this.#readActive()) return
+    await resetOutbox(this.env, accountId, { open: false }).catch((error) =>
+      logError('webhook.close_failed', error, { account: accountId }),
+    )
+  }
+
+  #read(): Registration | null {
+    const sealed = this.ctx.storage.kv.get<string>(REGISTRATION)
+    return sealed ? JSON.parse(getVault(this.env).open(REGISTRATION, sealed)) : null
+  }
+
+  #readActive(): Registration | null {
+    const registration = this.#read()
+    return registration?.disabled ? null : registration
+  }
+
+  #write(registration: Registration): void {
+    this.ctx.storage.kv.put(REGISTRATION, getVault(this.env).seal(REGISTRATION, JSON.stringify(registration)))
+  }
+}

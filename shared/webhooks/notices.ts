@@ -32,7 +32,7 @@ export function insertNotices(env: Env, notices: Notice[]): D1PreparedStatement 
   return env.ACCOUNTS.prepare(
     `INSERT OR IGNORE INTO notices (id, account_id, type, payload_sealed, created_at)
      SELECT value->>0, value->>1, value->>2, value->>3, ?2 FROM json_each(?1)
-     JOIN accounts ON accounts.id = value->>1 AND wants_notices`,
+     JOIN accounts ON accounts.id = value->>1 AND wants_notices AND active`,
   ).bind(JSON.stringify(rows), Date.now())
 }
 

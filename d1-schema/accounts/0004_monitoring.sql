@@ -1,0 +1,1 @@
+CREATE INDEX notices_by_account ON notices (account_id);

@@ -1,0 +1,71 @@
+import type { Env, ObjectNamespace } from '../platform/env.ts'
+import type { NoticeType } from './notices.ts'
+
+export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed', 'cancelled'] as const
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number]
+
+/** What a customer chooses. */
+export interface Receiver {
+  url: string
+  events: NoticeType[]
+  authorization?: string | undefined
+}
+
+export interface Attempt {
+  at: number
+  /** Null where the receiver gave no reply. */
+  status: number | null
+  /** Null for a success. */
+  error: string | null
+}
+
+export interface Delivery {
+  seq: number
+  id: string
+  type: NoticeType
+  status: DeliveryStatus
+  attempts: number
+  /** The latest attempts, oldest first. */
+  history: Attempt[]
+  createdAt: number
+  nextAt: number | null
+  /** As it is sent. */
+  body: string
+}
+
+export interface DeliveryQuery {
+  beforeSeq: number
+  limit: number
+  status?: DeliveryStatus | undefined
+}
+
+export interface WebhookOverview {
+  receiver: { url: string; events: NoticeType[]; disabled: boolean } | null
+  deliveries: Delivery[]
+}
+
+/** One account's registration and deliveries. Null means that no receiver is registered, or that it is disabled. */
+export interface WebhookStub {
+  /** Returns the signing secret, which stays the same until it is rotated or the registration is cleared. */
+  register(accountId: string, receiver: Receiver): Promise<string>
+  clear(accountId: string): Promise<void>
+  /** Returns the new secret. Earlier ones sign alongside it until `graceUntil`. */
+  rotateSecret(graceUntil: number): Promise<string | null>
+  /** Takes a page of the account's notices out of the outbox. False once there were none. */
+  collect(accountId: string): Promise<boolean>
+  /** Returns the event's id. */
+  sendTest(): Promise<string | null>
+  /** Sends one event again, or all that failed or were cancelled. Returns how many. */
+  replay(id: string | undefined): Promise<number | null>
+  getOverview(query: DeliveryQuery): Promise<WebhookOverview>
+}
+
+declare module '../platform/env.ts' {
+  interface Env {
+    WEBHOOKS: ObjectNamespace<WebhookStub>
+  }
+}
+
+export function getWebhook(env: Env, accountId: string): WebhookStub {
+  return env.WEBHOOKS.getByName(accountId)
+}

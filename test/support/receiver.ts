@@ -1,0 +1,34 @@
+import { Webhook } from 'standardwebhooks'
+import { expect } from 'vitest'
+import { randomHex } from '../../shared/platform/vault.ts'
+import type { Customer, Stack } from './stack.ts'
+
+export const PATIENTLY = { timeout: 45_000 }
+
+/** Registers a webhook at an address of the simulator's. Every event that a test reads has passed the library's check. */
+export async function registerReceiver(stack: Stack, customer: Customer, options: object = {}) {
+  const source = `hooks.example/${randomHex(4)}`
+  const taken: { body: string; headers: Record<string, string> }[] = []
+  const { data } = await customer.post('/v1/webhook/configure', { webhook_url: `https://${source}`, ...options })
+
+  const receiver = {
+    source,
+    secret: data.signing_secret as string,
+    /** What it answers from now on. */
+    status: 204,
+    /** Every request, taken or not. */
+    requests: () => stack.simulator.seen(source),
+    /** What it has answered with a 2xx. */
+    events: (): any[] => taken.map(({ body, headers }) => new Webhook(receiver.secret).verify(body, headers)),
+    async waitFor(count: number) {
+      await expect.poll(() => taken.length, PATIENTLY).toBeGreaterThanOrEqual(count)
+      return receiver.events()
+    },
+  }
+  stack.simulator.serve(source, async (request) => {
+    const { status } = receiver
+    if (status < 300) taken.push({ body: await request.text(), headers: Object.fromEntries(request.headers) })
+    return new Response(null, { status, headers: { location: 'https://elsewhere.example/' } })
+  })
+  return receiver
+}
