@@ -61,6 +61,7 @@ export interface EgressOptions {
 
 export const REFUSED_HOST = 'names or redirects to a private, loopback or link-local address'
 export const TOO_LARGE = 'sent more than the size limit'
+export const THROTTLED = 'is rate-limiting us'
 
 const USER_AGENT = 'Redshank/1.1'
 /** Cloudflare queues a seventh connection, where its time-out would run unseen. Local workerd has no such limit. */
@@ -74,7 +75,7 @@ export function createEgress(options: EgressOptions, connections = pLimit(CONNEC
 
   const throttled: Egress['throttled'] = async (source, retryAfter) => {
     if (retryAfter) await budget?.pause(source, retryAfter)
-    return unanswered(source, 'rate_limited', 'is rate-limiting us', retryAfter ? { retryAfter } : {})
+    return unanswered(source, 'rate_limited', THROTTLED, retryAfter ? { retryAfter } : {})
   }
 
   const stream: Egress['stream'] = async (request, consume) => {

@@ -1,1 +1,3 @@
-export const secretsChecks = [] as const
+import { secretScanText } from './secret-scan-text.ts'
+
+export const secretsChecks = [secretScanText] as const

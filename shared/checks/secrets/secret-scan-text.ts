@@ -1,0 +1,132 @@
+import { Buffer } from 'node:buffer'
+import * as z from 'zod'
+import { InvalidValue } from '../../identifiers/invalid.ts'
+import { Refusal } from '../../platform/errors.ts'
+import { usd } from '../../platform/money.ts'
+import { type FileScan, scanDiff } from '../../secrets/diff.ts'
+import { scanText } from '../../secrets/scan.ts'
+import { getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../verdicts/severity.ts'
+import { defineCheck } from '../check.ts'
+import { llmProviderSchema, ROTATE, secretTypeShape } from './findings.ts'
+
+const MOST_TEXT_BYTES = 2 ** 20
+
+const placeShape = { file: z.string().nullable(), line: z.int() }
+
+const input = z
+  .object({
+    content: z.string().optional().describe('The text to scan, up to 1 MiB of UTF-8.'),
+    diff: z.string().optional().describe('A unified diff, of which only added lines are scanned.'),
+    filename: z.string().max(1024).optional(),
+    ignore_fingerprints: z
+      .array(
+        z
+          .string()
+          .trim()
+          .toLowerCase()
+          .regex(/^sha256:[0-9a-f]{16}$/),
+      )
+      .max(10_000)
+      .optional(),
+  })
+  .refine(
+    ({ content, diff }) => (content === undefined) !== (diff === undefined),
+    'needs exactly one of content and diff',
+  )
+  // Thrown while parsing, so that it comes before any question of payment, as a 400 does.
+  .refine(({ content, diff }) => {
+    if (Buffer.byteLength(content ?? diff ?? '') <= MOST_TEXT_BYTES) return true
+    const field = content === undefined ? 'diff' : 'content'
+    throw new Refusal(413, `${field} is larger than the limit of 1 MiB (1,048,576 bytes of UTF-8). Split it.`)
+  })
+
+export const secretScanText = defineCheck({
+  name: 'secret-scan-text',
+  family: 'secrets',
+  summary: 'Finds API keys, tokens and private keys in a text or in the added lines of a diff.',
+  description:
+    'A secret is never returned, stored, logged or tried: a finding gives its place and a fingerprint. In a diff, ' +
+    '`line` counts in the new file and `byte_offset` in the diff. A token that fails the checksum of its format is ' +
+    'no finding, and is listed in `bad_checksums`.',
+  price: usd(0.05),
+  input,
+  output: z.object({
+    found: z.boolean(),
+    bytes_scanned: z.int(),
+    findings_count: z.int(),
+    ignored_count: z.int(),
+    severity_counts: z.record(z.enum(SEVERITIES), z.int()),
+    highest_severity: severitySchema.nullable(),
+    recommendation: z.string(),
+    findings: z.array(
+      z.object({
+        ...secretTypeShape,
+        ...placeShape,
+        byte_offset: z.int(),
+        length: z.int(),
+        fingerprint: z.string(),
+        llm_provider: llmProviderSchema.nullable(),
+      }),
+    ),
+    bad_checksums: z.array(z.object({ type: z.string(), ...placeShape })),
+  }),
+  example: { content: 'OPENAI_API_KEY=your-key-here\n', filename: '.env' },
+  sources: {},
+  failures: [],
+  bodyLimit: { bytes: 8 * 2 ** 20, status: 413 },
+  async run({ content, diff = '', filename = null, ignore_fingerprints }) {
+    const scans =
+      content === undefined ? readDiff(diff) : [{ ...scanText(content), file: null, bytes: Buffer.byteLength(content) }]
+    const ignored = new Set(ignore_fingerprints)
+    const all = scans.flatMap(({ file, secrets }) =>
+      secrets.map(({ type, description, severity, line, byteOffset, length, fingerprint, llmProvider }) => ({
+        type,
+        description,
+        severity,
+        file: file ?? filename,
+        line,
+        byte_offset: byteOffset,
+        length,
+        fingerprint,
+        llm_provider: llmProvider,
+      })),
+    )
+    const findings = all.filter((finding) => !ignored.has(finding.fingerprint))
+    const found = findings.length > 0
+    return {
+      flagged: found,
+      degraded: false,
+      consulted: [],
+      data: {
+        found,
+        bytes_scanned: scans.reduce((sum, scan) => sum + scan.bytes, 0),
+        findings_count: findings.length,
+        ignored_count: all.length - findings.length,
+        severity_counts: countSeverities(findings),
+        highest_severity: getHighestSeverity(findings),
+        recommendation: found
+          ? `${ROTATE} Deleting it from the text does not undo a leak.`
+          : 'No secret of a known format was found.',
+        findings,
+        bad_checksums: scans.flatMap(({ file, badChecksums }) =>
+          badChecksums.map(({ type, line }) => ({ type, file: file ?? filename, line })),
+        ),
+      },
+    }
+  },
+})
+
+function readDiff(diff: string): FileScan[] {
+  try {
+    return scanDiff(diff)
+  } catch (error) {
+    if (!(error instanceof InvalidValue)) throw error
+    throw new Refusal(400, `diff ${error.message}. Send plain text as content.`)
+  }
+}
+
+function countSeverities(findings: { severity: Severity }[]): Record<Severity, number> {
+  const counts = { CRITICAL: 0, HIGH: 0, MEDIUM: 0, LOW: 0 }
+  for (const { severity } of findings) counts[severity]++
+  return counts
+}
