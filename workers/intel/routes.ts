@@ -1,3 +1,5 @@
 import type { Route } from '../../shared/http/route.ts'
+import { cveRoutes } from './cve.ts'
+import { reportRoutes } from './reports/index.ts'
 
-export const routes: Route[] = []
+export const routes: Route[] = [...cveRoutes, ...reportRoutes]
