@@ -1,3 +1,5 @@
 import type { Route } from '../../../shared/http/route.ts'
+import { eraseRoute } from './erase.ts'
+import { importRoute } from './import.ts'
 
-export const corpusRoutes: Route[] = []
+export const corpusRoutes: Route[] = [importRoute, eraseRoute]

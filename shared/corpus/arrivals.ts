@@ -1,0 +1,50 @@
+// Walks over what is new, in commit order. A walk starts at cursor 0, and has reached the end when `more` is false.
+import type { Env } from '../platform/env.ts'
+import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, toHit } from './indicators/hit.ts'
+import { toDomain } from './indicators/keys.ts'
+
+export interface Walk<Item> {
+  /** `seq` is an item's place in the walk. */
+  items: (Item & { seq: number })[]
+  cursor: number
+  more: boolean
+}
+
+/** Domains, addresses, ranges and URLs that became live in the last seven days, and still are. */
+export async function walkIndicators(env: Env, cursor: number, limit: number): Promise<Walk<IndicatorHit>> {
+  const { results } = await env.CORPUS.prepare(
+    `SELECT a.seq, ${HIT_COLUMNS} FROM arrivals a
+    LEFT JOIN indicators i ON i.id = a.indicator_id AND i.type IN ('domain', 'ip', 'cidr', 'url') AND ${IS_LIVE}
+    WHERE a.seq > ?2 ORDER BY a.seq LIMIT ?3`,
+  )
+    .bind(Date.now(), cursor, limit)
+    .all<HitRow & { seq: number }>()
+  const items = results.filter((row) => row.type).map((row) => ({ seq: row.seq, ...toHit(row) }))
+  return { items, cursor: results.at(-1)?.seq ?? cursor, more: results.length === limit }
+}
+
+export type ExposurePart = 'victims' | 'sessions' | 'machine_credentials'
+
+/** New records, each as the organisation's domain alone: for a session, that of its email. */
+export async function walkExposures(
+  env: Env,
+  part: ExposurePart,
+  cursor: number,
+  limit: number,
+): Promise<Walk<{ domain: string }>> {
+  const { results } = await env.CORPUS.prepare(`SELECT id, host_key FROM ${part} WHERE id > ? ORDER BY id LIMIT ?`)
+    .bind(cursor, limit)
+    .all<{ id: number; host_key: string }>()
+  const items = results.map((row) => ({ seq: row.id, domain: toDomain(row.host_key) }))
+  return { items, cursor: items.at(-1)?.seq ?? cursor, more: items.length === limit }
+}
+
+/** Selects one row: the cursor at the end of each walk, under the name of its part. */
+export function selectWalkEnds(env: Env): D1PreparedStatement {
+  return env.CORPUS.prepare(
+    `SELECT coalesce((SELECT max(seq) FROM arrivals), 0) AS indicators,
+      coalesce((SELECT max(id) FROM victims), 0) AS victims,
+      coalesce((SELECT max(id) FROM sessions), 0) AS sessions,
+      coalesce((SELECT max(id) FROM machine_credentials), 0) AS machine_credentials`,
+  )
+}

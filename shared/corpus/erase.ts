@@ -1,0 +1,79 @@
+import type { Indicator } from '../identifiers/indicator.ts'
+import type { Env } from '../platform/env.ts'
+import { getVault } from '../platform/vault.ts'
+import { getKeys } from './indicators/keys.ts'
+import { settlePublications } from './indicators/publish.ts'
+import { getLinkHashes } from './kinds/identity-links.ts'
+import { stores } from './kinds/index.ts'
+import { getSessionHashes } from './kinds/sessions.ts'
+
+// Each function returns how many records it removed.
+
+const STEP = 10_000
+const IN_LIST = 'IN (SELECT value FROM json_each(?1))'
+
+/** That very listing from every source, and not a domain or range that covers it. A URL goes under both schemes. */
+export function eraseIndicator(env: Env, indicator: Indicator): Promise<number> {
+  const { type, value } = indicator
+  const spellings = type === 'url' ? ['http', 'https'].map((scheme) => value.replace(/^https?/, scheme)) : [value]
+  const keys = spellings.flatMap((spelling) => getKeys(getVault(env), { type, value: spelling }))
+  return eraseSightings(env, `indicator_id IN (SELECT id FROM indicators WHERE key ${IN_LIST})`, JSON.stringify(keys))
+}
+
+export async function eraseEmail(env: Env, email: string): Promise<number> {
+  const sessions = await eraseRows(
+    env,
+    'sessions',
+    `email_hash ${IN_LIST}`,
+    JSON.stringify(getSessionHashes(env, email)),
+  )
+  const links = await eraseRows(
+    env,
+    'identity_links',
+    `email_hash ${IN_LIST}`,
+    JSON.stringify(getLinkHashes(env, email)),
+  )
+  return sessions + links + (await eraseIndicator(env, { type: 'email', value: email }))
+}
+
+/** Everything that one feed or import brought, of every kind. A part that no other source filled is unloaded again. */
+export async function eraseSource(env: Env, source: string): Promise<number> {
+  const parts = Object.values(stores).map((store) => store.part)
+  // First, so that a part is never half empty and still taken for loaded.
+  await env.CORPUS.prepare(`DELETE FROM loads WHERE part ${IN_LIST} AND source = ?2`)
+    .bind(JSON.stringify(parts), source)
+    .run()
+  let erased = await eraseSightings(env, 'source = ?1', source)
+  for (const { table } of Object.values(stores)) {
+    if (table) erased += await eraseRows(env, table, 'source = ?1', source)
+  }
+  return erased
+}
+
+function eraseSightings(env: Env, condition: string, value: string): Promise<number> {
+  return eraseRows(env, 'sightings', condition, value, {
+    key: 'indicator_id, source',
+    after: () => settlePublications(env, Date.now(), { revoke: true }),
+  })
+}
+
+/** Deletes in steps, as D1 gives one transaction 30 seconds and serves nothing else meanwhile. */
+async function eraseRows(
+  env: Env,
+  table: string,
+  condition: string,
+  value: string,
+  { key = 'rowid', after = (): D1PreparedStatement[] => [] } = {},
+): Promise<number> {
+  const step = `SELECT ${key} FROM ${table} WHERE ${condition} LIMIT ${STEP}`
+  for (let erased = 0; ; ) {
+    const [counted] = await env.CORPUS.batch<{ size: number }>([
+      env.CORPUS.prepare(`SELECT count(*) AS size FROM (${step})`).bind(value),
+      env.CORPUS.prepare(`DELETE FROM ${table} WHERE (${key}) IN (${step})`).bind(value),
+      ...after(),
+    ])
+    const size = counted?.results[0]?.size ?? 0
+    erased += size
+    if (size < STEP) return erased
+  }
+}

@@ -1,0 +1,77 @@
+import type { IndicatorType } from '../../identifiers/indicator.ts'
+import { DAY, toIso } from '../../platform/time.ts'
+
+/** A live indicator, with what its live sightings say together. */
+export interface IndicatorHit {
+  type: IndicatorType
+  /** As listed: the range that holds an address, or the domain above a subdomain. */
+  value: string
+  /** The most confident source. */
+  source: string
+  sources: string[]
+  malware: string | null
+  actor: string | null
+  /** 0 to 100, decayed since it was last seen. */
+  confidence: number
+  firstSeen: string
+  lastSeen: string
+  /** How many sources list it. */
+  hitCount: number
+}
+
+export interface HitRow {
+  type: IndicatorType
+  value: string
+  sightings: string
+}
+
+type Sighting = [string, string | null, string | null, number, number, number]
+
+// In the fragments below, `i` is the indicator and `?1` the present time.
+const LIVE_SIGHTINGS = 'FROM sightings WHERE indicator_id = i.id AND expires_at > ?1'
+
+export const IS_LIVE: string = `EXISTS (SELECT 1 ${LIVE_SIGHTINGS})`
+
+export const HIT_COLUMNS: string = `i.type, i.value, (
+  SELECT json_group_array(json_array(source, malware, actor, confidence,
+    coalesce(first_seen, listed_at), coalesce(last_seen, listed_at))) ${LIVE_SIGHTINGS}) AS sightings`
+
+/** Days in which confidence halves. Addresses change hands quickly; a file or a wallet stays what it was. */
+const HALF_LIVES: Partial<Record<IndicatorType, number>> = {
+  ip: 30,
+  url: 60,
+  domain: 90,
+  cidr: 180,
+  email: 180,
+  phone: 180,
+}
+
+export function toHit({ type, value, sightings }: HitRow): IndicatorHit {
+  const all = (JSON.parse(sightings) as Sighting[])
+    .map(([source, malware, actor, confidence, first, last]) => ({
+      source,
+      malware,
+      actor,
+      first,
+      last,
+      confidence: decay(type, confidence, last),
+    }))
+    .sort((a, b) => b.confidence - a.confidence)
+  return {
+    type,
+    value,
+    source: all[0]?.source ?? '',
+    sources: all.map(({ source }) => source),
+    malware: all.find(({ malware }) => malware)?.malware ?? null,
+    actor: all.find(({ actor }) => actor)?.actor ?? null,
+    confidence: all[0]?.confidence ?? 0,
+    firstSeen: toIso(Math.min(...all.map(({ first }) => first))),
+    lastSeen: toIso(Math.max(...all.map(({ last }) => last))),
+    hitCount: all.length,
+  }
+}
+
+function decay(type: IndicatorType, confidence: number, lastSeen: number): number {
+  const days = Math.max(0, Math.floor((Date.now() - lastSeen) / DAY))
+  return Math.ceil(confidence * 0.5 ** (days / (HALF_LIVES[type] ?? Number.POSITIVE_INFINITY)))
+}

@@ -1,0 +1,64 @@
+import type { Indicator } from '../../identifiers/indicator.ts'
+import type { Env } from '../../platform/env.ts'
+import { getVault } from '../../platform/vault.ts'
+import { mapReading, type Reading } from '../../verdicts/reading.ts'
+import { readPart } from '../corpus.ts'
+import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, toHit } from './hit.ts'
+import { getCoveringKeys, getSpan } from './keys.ts'
+
+const MATCH = `SELECT i.key, ${HIT_COLUMNS}
+  FROM json_each(?2) wanted CROSS JOIN indicators i ON i.key = wanted.value WHERE ${IS_LIVE}`
+
+/**
+ * The most specific live listing that flags each of up to 200 indicators, or null, in the order asked. A range flags
+ * what is inside it, a domain its subdomains, either the URLs on it, and a URL only itself under either scheme.
+ */
+export async function matchIndicators(env: Env, indicators: Indicator[]): Promise<Reading<(IndicatorHit | null)[]>> {
+  const vault = getVault(env)
+  const covers = indicators.map((indicator) => getCoveringKeys(vault, indicator))
+  const query = env.CORPUS.prepare(MATCH).bind(Date.now(), JSON.stringify([...new Set(covers.flat())]))
+  return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query), (rows) => {
+    const listed = new Map(rows.map((row) => [row.key, row]))
+    return indicators.map(({ value }, index) => {
+      const row = covers[index]?.map((key) => listed.get(key)).find(Boolean)
+      return row ? toHit({ ...row, value: row.value || value }) : null
+    })
+  })
+}
+
+export async function matchIndicator(env: Env, indicator: Indicator): Promise<Reading<IndicatorHit | null>> {
+  return mapReading(await matchIndicators(env, [indicator]), ([hit]) => hit ?? null)
+}
+
+const UNDER = `SELECT span.key AS asked, ${HIT_COLUMNS} FROM json_each(?2) span CROSS JOIN indicators i ON i.id IN (
+  SELECT i.id FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1 AND ${IS_LIVE} LIMIT ?3)`
+
+/**
+ * For each domain, address or range, in the order asked: up to `limit` live indicators at or under it, URLs included.
+ * For listings above it, such as a range that holds the address, ask `matchIndicators`.
+ */
+export async function findIndicatorsUnder(
+  env: Env,
+  assets: Indicator[],
+  limit: number,
+): Promise<Reading<IndicatorHit[][]>> {
+  const query = env.CORPUS.prepare(UNDER).bind(Date.now(), JSON.stringify(assets.map(getSpan)), limit)
+  return mapReading(await readPart<HitRow & { asked: number }>(env, 'indicators', query), (rows) => {
+    const byAsset = Map.groupBy(rows, (row) => row.asked)
+    return assets.map((_, index) => byAsset.get(index)?.map(toHit) ?? [])
+  })
+}
+
+const BY_NAME = `SELECT ${HIT_COLUMNS} FROM domain_names CROSS JOIN indicators i ON i.id = domain_names.rowid
+  WHERE domain_names MATCH ?2 AND ${IS_LIVE} ORDER BY domain_names.rowid DESC LIMIT ?3`
+
+/** The newest listed domains that hold one of `fragments` (three characters or more) left of their public suffix. */
+export async function findDomainsContaining(
+  env: Env,
+  fragments: string[],
+  limit: number,
+): Promise<Reading<IndicatorHit[]>> {
+  const anyOf = fragments.map((fragment) => `"${fragment.replaceAll('"', '""')}"`).join(' OR ')
+  const query = env.CORPUS.prepare(BY_NAME).bind(Date.now(), anyOf || '""', limit)
+  return mapReading(await readPart<HitRow>(env, 'indicators', query), (rows) => rows.map(toHit))
+}

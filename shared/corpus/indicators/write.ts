@@ -1,0 +1,78 @@
+import { splitDomain } from '../../identifiers/domain.ts'
+import type { Env } from '../../platform/env.ts'
+import { getVault } from '../../platform/vault.ts'
+import { bindRows } from '../bulk.ts'
+import type { Store, WriteOptions } from '../kinds/kind.ts'
+import type { CorpusRecord } from '../records.ts'
+import { mergeTime, NEVER, rekey } from '../rows.ts'
+import { getHostKey, getKeys, isPersonal } from './keys.ts'
+import { settlePublications } from './publish.ts'
+
+type IndicatorRecord = CorpusRecord<'indicator'>
+
+const DEFAULT_CONFIDENCE = 75
+
+const ADD_INDICATORS = `INSERT INTO indicators (key, type, value)
+  SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?1) WHERE true ON CONFLICT DO NOTHING`
+
+const ADD_NAMES = `INSERT INTO domain_names (rowid, name)
+  SELECT i.id, row.value ->> 1 FROM json_each(?1) row CROSS JOIN indicators i ON i.key = row.value ->> 0
+  WHERE i.id > (SELECT known_id FROM clock)`
+
+// An expiry that a feed pushes on at every sync moves only once half of it is used, as each move is a new version.
+const ADD_SIGHTINGS = `INSERT INTO sightings (indicator_id, source, malware, actor, confidence, reference,
+    first_seen, last_seen, expires_at, publish, listed_at, written_at)
+  SELECT i.id, ?2, row.value ->> 1, row.value ->> 2, row.value ->> 3, row.value ->> 4,
+    row.value ->> 5, row.value ->> 6, row.value ->> 7, ?3 AND i.value <> '', ?4, ?4
+  FROM json_each(?1) row CROSS JOIN indicators i WHERE i.key = row.value ->> 0
+  ON CONFLICT DO UPDATE SET
+    malware = coalesce(excluded.malware, malware), actor = coalesce(excluded.actor, actor),
+    reference = coalesce(excluded.reference, reference), confidence = excluded.confidence,
+    ${mergeTime('first_seen', 'min')}, ${mergeTime('last_seen', 'max')},
+    expires_at = iif(excluded.expires_at - ?4 BETWEEN expires_at - ?4 AND 2 * (expires_at - ?4),
+      expires_at, excluded.expires_at),
+    publish = excluded.publish, written_at = ?4`
+
+export const indicatorStore: Store<IndicatorRecord> = {
+  part: 'indicators',
+  write(env, records, options) {
+    const now = Date.now()
+    const vault = getVault(env)
+    const keys = records.map((record) => getKeys(vault, record))
+    const indicators = records.map(({ type, value }, index) => [keys[index]?.[0], type, isPersonal(type) ? '' : value])
+    const sightings = records.map((record, index) => [keys[index]?.[0], ...describeSighting(record, options, now)])
+    return [
+      ...rekey(env, 'indicators', 'key', keys),
+      env.CORPUS.prepare('UPDATE clock SET known_id = coalesce((SELECT max(id) FROM indicators), 0)'),
+      ...bindRows(env, ADD_INDICATORS, indicators),
+      ...bindRows(env, ADD_SIGHTINGS, sightings, options.source, Number(options.publish ?? true), now),
+      ...settlePublications(env, now),
+      ...addNames(env, records),
+    ]
+  },
+}
+
+function describeSighting(record: IndicatorRecord, options: WriteOptions, now: number): unknown[] {
+  const firstSeen = record.first_seen ?? record.last_seen
+  const lastSeen = record.last_seen ?? (options.current ? now : firstSeen)
+  return [
+    record.malware,
+    record.threat_actor,
+    record.confidence ?? DEFAULT_CONFIDENCE,
+    record.reference,
+    firstSeen,
+    lastSeen,
+    record.expires_at ?? options.expiresAt ?? NEVER,
+  ]
+}
+
+function addNames(env: Env, records: IndicatorRecord[]): D1PreparedStatement[] {
+  const domains = new Set(records.filter(({ type }) => type === 'domain').map(({ value }) => value))
+  const withoutSuffix = (domain: string) =>
+    domain.slice(0, -1 - (splitDomain(domain, { privateSuffixes: true })?.suffix.length ?? 0))
+  return bindRows(
+    env,
+    ADD_NAMES,
+    [...domains].map((domain) => [getHostKey(domain), withoutSuffix(domain)]),
+  )
+}

@@ -1,0 +1,60 @@
+import type { Env } from '../../platform/env.ts'
+import { toIso } from '../../platform/time.ts'
+import { getVault } from '../../platform/vault.ts'
+import { mapReading, type Reading } from '../../verdicts/reading.ts'
+import { bindRows } from '../bulk.ts'
+import { readPart } from '../corpus.ts'
+import type { CorpusRecord } from '../records.ts'
+import { mergeTime, rekey } from '../rows.ts'
+import type { Store } from './kind.ts'
+
+const PURPOSE = 'card'
+
+const ADD = `INSERT INTO cards (card_hash, bin, sealed_last4, first_seen, source, ingested_at)
+  SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, ?2, ?3 FROM json_each(?1) WHERE true
+  ON CONFLICT DO UPDATE SET bin = excluded.bin, sealed_last4 = excluded.sealed_last4, ${mergeTime('first_seen', 'min')}`
+
+export const cardStore: Store<CorpusRecord<'card'>> = {
+  part: 'cards',
+  table: 'cards',
+  write(env, records, { source }) {
+    const vault = getVault(env)
+    // A plain digest of a card number is quickly reversed by trying them all.
+    const hashes = records.map((card) => vault.indexes(PURPOSE, card.pan_hash))
+    const rows = records.map((card, index) => [
+      hashes[index]?.[0],
+      card.bin,
+      vault.seal(PURPOSE, card.last4),
+      card.first_seen,
+    ])
+    return [...rekey(env, 'cards', 'card_hash', hashes), ...bindRows(env, ADD, rows, source, Date.now())]
+  },
+}
+
+export async function findCard(
+  env: Env,
+  panHash: string,
+): Promise<Reading<{ last4: string; firstSeen: string } | null>> {
+  const vault = getVault(env)
+  const query = env.CORPUS.prepare(
+    `SELECT sealed_last4 AS sealed, coalesce(first_seen, ingested_at) AS seen FROM cards
+    WHERE card_hash IN (SELECT value FROM json_each(?)) ORDER BY seen LIMIT 1`,
+  ).bind(JSON.stringify(vault.indexes(PURPOSE, panHash)))
+  return mapReading(await readPart<{ sealed: string; seen: number }>(env, 'cards', query), ([row]) =>
+    row ? { last4: vault.open(PURPOSE, row.sealed), firstSeen: toIso(row.seen) } : null,
+  )
+}
+
+/** The cards whose BIN starts with `bin`. */
+export async function summariseBin(
+  env: Env,
+  bin: string,
+): Promise<Reading<{ count: number; lastSeen: string | null }>> {
+  const query = env.CORPUS.prepare(
+    `SELECT count(DISTINCT card_hash) AS count, max(coalesce(first_seen, ingested_at)) AS seen FROM cards
+    WHERE bin >= ?1 AND bin < ?1 || '~'`,
+  ).bind(bin)
+  return mapReading(await readPart<{ count: number; seen: number }>(env, 'cards', query), ([row]) =>
+    row?.count ? { count: row.count, lastSeen: toIso(row.seen) } : { count: 0, lastSeen: null },
+  )
+}

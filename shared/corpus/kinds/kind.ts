@@ -1,0 +1,21 @@
+import type { Env } from '../../platform/env.ts'
+import type { CorpusPart } from '../../verdicts/sources.ts'
+
+export interface WriteOptions {
+  source: string
+  /** For indicators: false keeps them out of TAXII and MISP. */
+  publish?: boolean
+  /** For indicators: epoch ms at which those without an `expires_at` of their own stop matching. */
+  expiresAt?: number
+  /** For indicators: the source lists them as active now, so those without a `last_seen` do not decay. */
+  current?: boolean
+}
+
+/** How one kind of record is kept. */
+export interface Store<Parsed> {
+  part: CorpusPart
+  /** Has a rowid and an indexed `source`, by which `corpus/erase` empties it. Indicators have their own way. */
+  table?: string
+  /** Statements that run as one transaction, and change nothing when they run again. */
+  write(env: Env, records: Parsed[], options: WriteOptions): D1PreparedStatement[] | Promise<D1PreparedStatement[]>
+}

@@ -1,0 +1,28 @@
+import * as z from 'zod'
+import { eraseEmail, eraseIndicator, eraseSource } from '../../../shared/corpus/erase.ts'
+import { sourceField } from '../../../shared/corpus/records.ts'
+import { defineOperation } from '../../../shared/http/operation.ts'
+import type { Route } from '../../../shared/http/route.ts'
+import { emailField } from '../../../shared/identifiers/fields.ts'
+import { indicatorField } from '../../../shared/identifiers/indicator.ts'
+import { Refusal } from '../../../shared/platform/errors.ts'
+
+export const eraseRoute: Route = defineOperation({
+  access: 'admin',
+  tag: 'admin',
+  path: '/v1/admin/corpus/erase',
+  summary: 'Removes one email, source or indicator from the corpus at once. What was published is revoked.',
+  input: z.object({
+    email: emailField.optional(),
+    source: sourceField.optional(),
+    indicator: indicatorField.optional(),
+  }),
+  output: z.object({ erased: z.int() }),
+  example: { source: 'incident-42' },
+  async run({ email, source, indicator }, { env }) {
+    if (email && !source && !indicator) return { erased: await eraseEmail(env, email) }
+    if (source && !email && !indicator) return { erased: await eraseSource(env, source) }
+    if (indicator && !email && !source) return { erased: await eraseIndicator(env, indicator) }
+    throw new Refusal(400, 'Send exactly one of email, source and indicator.')
+  },
+})

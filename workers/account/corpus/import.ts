@@ -1,0 +1,24 @@
+import * as z from 'zod'
+import { importRecords } from '../../../shared/corpus/import.ts'
+import { recordKinds, sourceField } from '../../../shared/corpus/records.ts'
+import { defineOperation } from '../../../shared/http/operation.ts'
+import type { Route } from '../../../shared/http/route.ts'
+
+export const importRoute: Route = defineOperation({
+  access: 'admin',
+  tag: 'admin',
+  path: '/v1/admin/corpus/import',
+  summary: 'Adds records of one kind to the corpus. Importing them again changes nothing.',
+  description:
+    'A bad record is rejected by its index and stops nothing. Members that a kind does not name are dropped.',
+  input: z.object({
+    kind: z.enum(recordKinds),
+    source: sourceField,
+    records: z.array(z.unknown()).max(5000),
+    publish: z.boolean().default(true),
+  }),
+  output: z.object({ imported: z.int(), rejected: z.array(z.object({ index: z.int(), reason: z.string() })) }),
+  example: { kind: 'indicator', source: 'incident-42', records: [{ value: 'phish.example', confidence: 90 }] },
+  bodyLimit: { bytes: 8 * 2 ** 20 },
+  run: ({ kind, records, ...options }, { env }) => importRecords(env, kind, records, options),
+})
