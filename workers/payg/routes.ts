@@ -1,3 +1,6 @@
 import type { Route } from '../../shared/http/route.ts'
+import { discoveryRoute } from './discovery.ts'
+import { paidRoute } from './paid-route.ts'
+import { listings } from './products.ts'
 
-export const routes: Route[] = []
+export const routes: Route[] = [...listings.map(paidRoute), discoveryRoute]

@@ -1,0 +1,19 @@
+import * as z from 'zod'
+import { valueOrNull } from '../verdicts/reading.ts'
+import type { Egress } from './egress.ts'
+import { requestJson } from './provider.ts'
+
+/** What a chain shows of a payment. `void` means that it moved no money and never can. */
+export type ChainOutcome = { kind: 'paid'; transaction: string } | { kind: 'void' } | { kind: 'undecided' }
+
+/** One JSON-RPC call. Null when the node gave no usable result. */
+export type ChainNode = <T>(method: string, params: unknown[], result: z.ZodType<T>) => Promise<T | null>
+
+export function createChainNode(egress: Egress, url: string): ChainNode {
+  return async (method, params, result) => {
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method, params })
+    const headers = { 'content-type': 'application/json' }
+    const request = { source: 'chain-node', url, method: 'POST', headers, body } as const
+    return valueOrNull(await requestJson({ egress }, request, z.object({ result })))?.result ?? null
+  }
+}

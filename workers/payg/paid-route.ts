@@ -1,0 +1,83 @@
+import { requirePayees } from '../../shared/billing/x402/networks.ts'
+import type { Product } from '../../shared/billing/x402/offers.ts'
+import { encodeHeader, type Payment, PaymentRefused, parsePayment } from '../../shared/billing/x402/payment.ts'
+import { type Sale, sell } from '../../shared/billing/x402/sell.ts'
+import {
+  createCheckContext,
+  getDataSchema,
+  getDeadlineMs,
+  getFailures,
+  runCheck,
+} from '../../shared/checks/run-check.ts'
+import { readJson } from '../../shared/http/body.ts'
+import { describeReplies, succeedWithJson } from '../../shared/http/envelope.ts'
+import { getOrigin, type RequestContext, type Route, wantsRefresh } from '../../shared/http/route.ts'
+import { parseInput } from '../../shared/identifiers/validate.ts'
+import { Refusal } from '../../shared/platform/errors.ts'
+import { formatUsd, toUsd } from '../../shared/platform/money.ts'
+import { challengeSchema, createChallenge } from './challenge.ts'
+import { type Listing, toProduct } from './products.ts'
+
+/** Serves a check to whoever pays for the call over x402. */
+export function paidRoute(listing: Listing): Route {
+  const { check, price, path } = listing
+  return {
+    methods: ['POST'],
+    path,
+    access: 'x402',
+    tag: 'pay-per-call',
+    summary: check.summary,
+    description: check.description,
+    priceUsd: toUsd(price),
+    body: { schema: check.input, example: check.example },
+    get replies() {
+      const failures = [400, 404, 409, 502, 503, check.bodyLimit?.status ?? 400, ...getFailures(check)]
+      return { ...describeReplies(getDataSchema(check), failures), 402: { schema: challengeSchema } }
+    },
+    handle(c) {
+      const work = serve(c, listing)
+      // A payer who hangs up can come back for the answer.
+      c.executionCtx.waitUntil(work.catch(() => {}))
+      return work
+    },
+  }
+}
+
+async function serve(c: RequestContext, listing: Listing): Promise<Response> {
+  const product = toProduct(listing, getOrigin(c), requirePayees(c.env))
+  if (product.payees.length === 0)
+    throw new Refusal(404, 'This check may outlast a payment on Solana, and this deployment has no X402_PAY_TO_EVM.')
+  try {
+    const header = c.req.header('payment-signature') || c.req.header('x-payment')
+    if (!header) throw new PaymentRefused(`This call costs $${formatUsd(product.price)} in USDC, paid over x402.`)
+    const payment = parsePayment(header)
+    return respond(payment, await buy(c, product, payment))
+  } catch (error) {
+    throw error instanceof PaymentRefused ? await createChallenge(c.env, product, error.message) : error
+  }
+}
+
+async function buy(c: RequestContext, product: Product, payment: Payment): Promise<Sale> {
+  const { check } = product
+  const input = parseInput(check.input, await readJson(c.req.raw, check.bodyLimit))
+  const work = (party: string) => {
+    const context = createCheckContext(c.env, getDeadlineMs(check), {
+      party,
+      accountId: null,
+      origin: getOrigin(c),
+      refresh: wantsRefresh(c),
+      waitUntil: (task) => c.executionCtx.waitUntil(task),
+    })
+    return runCheck(check, input, context)
+  }
+  return sell(c.env, { requestId: c.get('requestId'), product, payment, input, work })
+}
+
+function respond({ version, network }: Payment, { data, charged, transaction, payer, replayed }: Sale): Response {
+  const [header, name] = version === 1 ? ['x-payment-response', network.v1Name] : ['payment-response', network.id]
+  return succeedWithJson(data, {
+    'x-rs-charged-usd': formatUsd(charged),
+    ...(charged > 0 && { [header]: encodeHeader({ success: true, transaction, network: name, payer }) }),
+    ...(replayed && { 'idempotent-replayed': 'true' }),
+  })
+}

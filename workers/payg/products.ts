@@ -1,0 +1,38 @@
+import type { Payee } from '../../shared/billing/x402/networks.ts'
+import { canSellOn, type Product } from '../../shared/billing/x402/offers.ts'
+import { getAvailability } from '../../shared/checks/availability.ts'
+import { catalogue } from '../../shared/checks/catalogue.ts'
+import type { Check } from '../../shared/checks/check.ts'
+import { getPaygPrice } from '../../shared/checks/run-check.ts'
+import { getLoadedParts } from '../../shared/corpus/corpus.ts'
+import type { Env } from '../../shared/platform/env.ts'
+import { Refusal } from '../../shared/platform/errors.ts'
+import type { Micros } from '../../shared/platform/money.ts'
+import { type CorpusPart, corpusParts } from '../../shared/verdicts/sources.ts'
+
+export interface Listing {
+  check: Check
+  price: Micros
+  path: string
+}
+
+export const listings: Listing[] = catalogue.flatMap((check) => {
+  const price = getPaygPrice(check)
+  return price === null ? [] : [{ check, price, path: `/v1/payg/${check.name}` }]
+})
+
+export function toProduct({ check, price, path }: Listing, origin: string, payees: Payee[]): Product {
+  return { check, price, url: origin + path, payees: payees.filter((payee) => canSellOn(check, payee)) }
+}
+
+/** Refuses as the check itself would, so that nobody is asked to pay for what this deployment cannot answer. */
+export async function requireAvailable(env: Env, check: Check): Promise<void> {
+  if (getAvailability(check, env, new Set()).available) return
+  const { available, needs } = getAvailability(check, env, await getLoadedParts(env))
+  if (available) return
+  const isCorpusAtFault = getAvailability(check, env, new Set(Object.keys(corpusParts) as CorpusPart[])).available
+  throw new Refusal(
+    isCorpusAtFault ? 500 : 502,
+    `No verdict: ${check.name} needs ${needs.join('; ')}. A retry cannot help.`,
+  )
+}
