@@ -1,0 +1,51 @@
+import { x402Client, x402HTTPClient } from '@x402/core/client'
+import { ExactEvmScheme } from '@x402/evm/exact/client'
+import { ExactEvmSchemeV1 } from '@x402/evm/exact/v1/client'
+import { wrapFetchWithPayment } from '@x402/fetch'
+import { ExactSvmScheme } from '@x402/svm/exact/client'
+import { BASE } from './evm.ts'
+import type { Chains } from './facilitator.ts'
+import { SOLANA } from './solana.ts'
+
+export const RAILS = ['Base', 'Base over v1', 'Solana'] as const
+export type Rail = (typeof RAILS)[number]
+
+export type Wallet = Awaited<ReturnType<typeof createWallet>>
+
+/** A new payer with $10 of the local token, and the official client. */
+export async function createWallet(chains: Chains, rail: Rail = 'Base') {
+  const chain = rail === 'Solana' ? chains.solana : chains.evm
+  const payer: any = await chain.createPayer(10_000_000)
+  const client = new x402Client()
+  if (rail === 'Base') client.register(BASE, new ExactEvmScheme(payer))
+  if (rail === 'Base over v1') client.registerV1('base', new ExactEvmSchemeV1(payer))
+  if (rail === 'Solana') client.register(SOLANA, new ExactSvmScheme(payer, { rpcUrl: chain.url }))
+  const http = new x402HTTPClient(client)
+  const transport = rail === 'Base over v1' ? fetchAsV1 : fetch
+
+  return {
+    account: payer,
+    address: payer.address as `0x${string}`,
+    /** Pays a 402 by itself. */
+    fetch: wrapFetchWithPayment(transport, http),
+    /** Signs a payment for a route without sending it. `terms` stand in for those that the challenge names. */
+    async sign(url: string, terms: object = {}): Promise<any> {
+      const response = await transport(url, { method: 'POST' })
+      const required = http.getPaymentRequiredResponse((name) => response.headers.get(name), await response.json())
+      return http.createPaymentPayload({ ...required, accepts: required.accepts.map((one) => ({ ...one, ...terms })) })
+    },
+    getReceipt: (headers: Headers) => http.getPaymentSettleResponse((name) => headers.get(name)),
+    getBalances: async () => ({
+      payer: await chain.getBalance(payer.address),
+      payee: await chain.getBalance(chain.payee),
+    }),
+  }
+}
+
+/** A v1 client knows nothing of the v2 header, and reads the body. */
+const fetchAsV1: typeof fetch = async (input, init) => {
+  const response = await fetch(input, init)
+  const headers = new Headers(response.headers)
+  headers.delete('payment-required')
+  return new Response(response.body, { status: response.status, headers })
+}
