@@ -1,0 +1,30 @@
+import * as z from 'zod'
+import { CHAINS, walletField } from '../../identifiers/wallet.ts'
+import { usd } from '../../platform/money.ts'
+import { assess } from '../../verdicts/coverage.ts'
+import { defineCheck } from '../check.ts'
+import { riskLevelSchema } from './flags.ts'
+import { screenWallet, walletMetadataSchema } from './screen-wallet.ts'
+
+export const walletRisk = defineCheck({
+  name: 'wallet-risk',
+  family: 'crypto',
+  summary: 'Screens an EVM, Solana, TON or Bitcoin address for sanctions, scams and theft.',
+  description:
+    'The chain is told from the address, and a bad checksum is refused. A sanctions or corpus hit is HIGH on every chain. LOW means that no source lists the address; activity alone is no risk.',
+  price: usd(0.05),
+  input: z.object({ address: walletField }),
+  output: z.object({
+    address: z.string(),
+    chain: z.enum(CHAINS),
+    risk_level: riskLevelSchema,
+    risk_flags: z.array(z.string()),
+    metadata: walletMetadataSchema,
+  }),
+  example: { address: `0x${'5a'.repeat(20)}` },
+  sources: { restsOn: ['ofac', 'goplus', 'tonapi'], enrichedBy: ['indicators'] },
+  async run({ address: wallet }, context) {
+    const { evidence, ...screening } = await screenWallet(context, wallet)
+    return { ...assess(evidence), data: { address: wallet.address, chain: wallet.chain, ...screening } }
+  },
+})

@@ -1,0 +1,88 @@
+import { createHash } from 'node:crypto'
+import * as z from 'zod'
+import { MINUTE, SECOND } from '../platform/time.ts'
+import { answered, type Reading, unanswered } from '../verdicts/reading.ts'
+import { type ProviderContext, requestJson, unexpectedStatus, unreadable } from './provider.ts'
+
+const BASE = 'https://api.gopluslabs.io/api/v1'
+
+export const UNSUPPORTED_CHAIN = 'does not cover this chain'
+export const NOT_A_CONTRACT = 'finds no contract at this address'
+
+/** Errors arrive with status 200, told apart by `code`. */
+const envelope = z.object({ code: z.coerce.number(), result: z.unknown().optional() })
+const CODES = { ok: 1, syncing: 2, badChain: 2018, notContract: 2020, noData: 2021, throttled: 4029 }
+const CREDENTIAL_CODES = [4010, 4011, 4012, 4022, 4023]
+
+const grant = z.object({ access_token: z.string().min(1), expires_in: z.number().catch(600) })
+let session: { key: string; token: string; until: number } | undefined
+
+/** Reads one GoPlus route. `noData` is the answer where GoPlus has never seen the subject. */
+export async function requestGoPlus<T>(
+  context: ProviderContext,
+  path: string,
+  schema: z.ZodType<T>,
+  noData?: T,
+): Promise<Reading<T>> {
+  const headers = await getAuthorization(context)
+  if (!headers.ok) return headers
+  const reply = await requestJson(context, { source: 'goplus', url: BASE + path, headers: headers.value }, envelope)
+  if (reply.ok && reply.value.code === CODES.noData && noData !== undefined) return { ...reply, value: noData }
+  return unwrap(context, reply, schema)
+}
+
+async function unwrap<T>(
+  { egress }: ProviderContext,
+  reply: Reading<z.infer<typeof envelope>>,
+  schema: z.ZodType<T>,
+): Promise<Reading<T>> {
+  if (!reply.ok) return reply
+  const { code, result } = reply.value
+  if (CREDENTIAL_CODES.includes(code)) {
+    session = undefined
+    return unexpectedStatus('goplus', 401)
+  }
+  switch (code) {
+    case CODES.ok: {
+      const parsed = schema.safeParse(result)
+      return parsed.success ? { ...reply, value: parsed.data } : unreadable('goplus')
+    }
+    case CODES.throttled:
+      return egress.throttled('goplus')
+    case CODES.syncing:
+      return unanswered('goplus', 'failed', 'is still gathering its data on this address')
+    case CODES.badChain:
+      return unanswered('goplus', 'failed', UNSUPPORTED_CHAIN, { permanent: true })
+    case CODES.notContract:
+      return unanswered('goplus', 'failed', NOT_A_CONTRACT, { permanent: true })
+    default:
+      return unanswered('goplus', 'failed', `answered with error code ${code}`)
+  }
+}
+
+/** No header without a key. With one, an access token that this isolate keeps until shortly before it expires. */
+async function getAuthorization(context: ProviderContext): Promise<Reading<Record<string, string>>> {
+  const { GOPLUS_APP_KEY: key, GOPLUS_APP_SECRET: secret } = context.settings
+  if (!key || !secret) return answered('goplus', {})
+  if (session?.key === key && session.until > Date.now()) return answered('goplus', { authorization: session.token })
+
+  const time = Math.floor(Date.now() / SECOND)
+  const body = JSON.stringify({
+    app_key: key,
+    time,
+    sign: createHash('sha1')
+      .update(key + time + secret)
+      .digest('hex'),
+  })
+  const headers = { 'content-type': 'application/json' }
+  const reply = await requestJson(
+    context,
+    { source: 'goplus', url: `${BASE}/token`, method: 'POST', headers, body },
+    envelope,
+  )
+  const granted = await unwrap(context, reply, grant)
+  if (!granted.ok) return granted
+  const { access_token: token, expires_in: lifetime } = granted.value
+  session = { key, token, until: Date.now() + lifetime * SECOND - MINUTE }
+  return answered('goplus', { authorization: token })
+}
