@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto'
+import { unescape as decodeLeniently } from 'node:querystring'
+import * as z from 'zod'
+import { matchIndicators } from '../../corpus/indicators/match.ts'
+import { publicUrlField } from '../../identifiers/fields.ts'
+import { usd } from '../../platform/money.ts'
+import { SECOND } from '../../platform/time.ts'
+import { sha256Hex } from '../../platform/vault.ts'
+import { getFileCounts, submitFile } from '../../providers/virustotal-scans.ts'
+import { downloadFile } from '../../scans/download.ts'
+import type { ScanState } from '../../scans/scan.ts'
+import { NoVerdict } from '../../verdicts/coverage.ts'
+import { mapReading, type Reading, unanswered, valueOrNull } from '../../verdicts/reading.ts'
+import { getProviderNeed } from '../../verdicts/sources.ts'
+import { type CheckContext, defineCheck } from '../check.ts'
+import { acceptedScanSchema, acceptScan, type FirstLook, toPending } from './accept-scan.ts'
+import { describeHit, screenLink } from './screen-link.ts'
+
+const LONGEST_NAME = 255
+
+export const scanFile = defineCheck({
+  name: 'scan-file',
+  family: 'scans',
+  summary: 'Starts a multi-engine malware scan of a file of up to 32 MB at a public URL.',
+  description:
+    'Read poll_endpoint for the verdict. The file is looked up by its hash first. If it is unknown, it is uploaded to VirusTotal, which shares it with its customers. The call is charged once the scanner has accepted it.',
+  price: usd(0.1),
+  input: z.object({ file_url: publicUrlField, filename: z.string().max(LONGEST_NAME).nullish() }),
+  output: acceptedScanSchema.extend({ filename: z.string(), sha256: z.string(), size_bytes: z.int() }),
+  example: { file_url: 'https://downloads.example.org/invoice.exe' },
+  sources: { restsOn: ['virustotal'], enrichedBy: ['indicators', 'webrisk', 'rdap'] },
+  deadlineMs: 60 * SECOND,
+  async run({ file_url: url, filename: givenName }, context) {
+    // Without a scanner there is no reason to download anything.
+    const need = getProviderNeed('virustotal', context.settings)
+    if (need) throw new NoVerdict([unanswered('virustotal', 'not_configured', `needs ${need}`, { permanent: true })])
+
+    const bytes = await downloadFile(context.egress, url)
+    const file = { filename: givenName || getFilename(url), sha256: sha256Hex(bytes), size_bytes: bytes.length }
+    const [submission, firstLook] = await Promise.all([submit(context, bytes, file), lookAtFile(context, url, bytes)])
+    const verdict = await acceptScan(context, url, submission, firstLook)
+    return { ...verdict, data: { ...verdict.data, ...file } }
+  },
+})
+
+function getFilename(url: string): string {
+  const name = decodeLeniently(new URL(url).pathname.split('/').at(-1) ?? '')
+  return name && name.length <= LONGEST_NAME ? name : 'file'
+}
+
+/** An upload publishes the file, so it happens only after VirusTotal has said that it has no verdict. */
+async function submit(
+  context: CheckContext,
+  bytes: Uint8Array,
+  { filename, sha256 }: { filename: string; sha256: string },
+): Promise<Reading<ScanState>> {
+  const known = await getFileCounts(context, sha256)
+  if (!known.ok) return known
+  if (known.value) return { ...known, value: { status: 'completed', counts: known.value } }
+  return mapReading(await submitFile(context, bytes, filename), toPending)
+}
+
+async function lookAtFile(context: CheckContext, url: string, bytes: Uint8Array): Promise<FirstLook> {
+  const types = ['sha256', 'sha1', 'md5'] as const
+  const hashes = types.map((type) => ({ type, value: createHash(type).update(bytes).digest('hex') }))
+  const [{ firstLook }, corpus] = await Promise.all([screenLink(context, url), matchIndicators(context.env, hashes)])
+  const listed = describeHit(valueOrNull(corpus)?.find(Boolean))
+  return {
+    reasons: [...listed, ...firstLook.reasons],
+    listings: [...listed, ...firstLook.listings],
+    readings: [corpus, ...firstLook.readings],
+  }
+}

@@ -1,0 +1,79 @@
+import * as z from 'zod'
+import type { IndicatorHit } from '../../corpus/indicators/hit.ts'
+import { matchIndicator } from '../../corpus/indicators/match.ts'
+import { getUrlHost } from '../../identifiers/url.ts'
+import { SECOND } from '../../platform/time.ts'
+import { getRegistrationAge, YOUNG_DOMAIN_DAYS } from '../../providers/rdap.ts'
+import { getThreatTypes } from '../../providers/web-risk.ts'
+import type { Evidence } from '../../verdicts/coverage.ts'
+import { getPresence } from '../../verdicts/presence.ts'
+import { valueOrNull } from '../../verdicts/reading.ts'
+import type { CheckContext } from '../check.ts'
+import type { FirstLook } from './accept-scan.ts'
+
+export const linkReportSchema = z.object({
+  target: z.string(),
+  level: z.enum(['high', 'medium', 'unknown']),
+  flagged: z.boolean(),
+  reasons: z.array(z.string()),
+  signals: z.object({
+    ioc_corpus: z.boolean().nullable(),
+    safe_browsing: z.boolean().nullable(),
+    domain_age_days: z.int().nullable(),
+  }),
+})
+
+export interface LinkScreening {
+  report: z.infer<typeof linkReportSchema>
+  /** For `assess`, or `getCoverage` in a batch. */
+  evidence: Evidence
+  firstLook: FirstLook
+}
+
+/** The age only enriches, so a slow registry may not hold up the answer for long. */
+const REGISTRY_PATIENCE = 5 * SECOND
+
+/** Screens a URL in the normal form of `parseUrl`, without visiting it. A lost source shows in `evidence`. */
+export async function screenLink(context: CheckContext, url: string): Promise<LinkScreening> {
+  const [corpus, webRisk, registration] = await Promise.all([
+    matchIndicator(context.env, { type: 'url', value: url }),
+    getThreatTypes(context, url),
+    getRegistrationAge({ ...context, egress: context.egress.until(Date.now() + REGISTRY_PATIENCE) }, getUrlHost(url)),
+  ])
+  const age = valueOrNull(registration)
+  const listings = [...describeHit(valueOrNull(corpus)), ...describeThreats(valueOrNull(webRisk) ?? [])]
+  const reasons = [...listings, ...describeAge(age)]
+  const flagged = reasons.length > 0
+  const signals = {
+    ioc_corpus: getPresence(corpus, Boolean),
+    safe_browsing: getPresence(webRisk, (threats) => threats.length > 0),
+    domain_age_days: age,
+  }
+  const readings = [corpus, webRisk, registration]
+  const restsOn = webRisk.status === 'not_configured' ? [corpus] : [corpus, webRisk]
+  return {
+    report: {
+      target: url,
+      level: listings.length > 0 ? 'high' : flagged ? 'medium' : 'unknown',
+      flagged,
+      reasons,
+      signals,
+    },
+    evidence: { restsOn, enrichedBy: readings, flagged },
+    firstLook: { reasons, listings, readings },
+  }
+}
+
+export function describeHit(hit: IndicatorHit | null | undefined): string[] {
+  if (!hit) return []
+  return [`The indicator corpus lists its ${hit.type}${hit.malware ? `, for ${hit.malware}` : ''}.`]
+}
+
+function describeThreats(threats: string[]): string[] {
+  return threats.map((threat) => `Google Web Risk lists it for ${threat.toLowerCase().replaceAll('_', ' ')}.`)
+}
+
+function describeAge(days: number | null): string[] {
+  if (days === null || days >= YOUNG_DOMAIN_DAYS) return []
+  return [`Its domain was registered ${days} ${days === 1 ? 'day' : 'days'} ago.`]
+}

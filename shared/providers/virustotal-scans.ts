@@ -1,0 +1,62 @@
+import * as z from 'zod'
+import { SECOND } from '../platform/time.ts'
+import type { Reading } from '../verdicts/reading.ts'
+import type { ProviderContext } from './provider.ts'
+import { requestVirusTotal } from './virustotal.ts'
+
+type Context = Pick<ProviderContext, 'egress' | 'settings'>
+
+/** The most that `POST /files` takes. */
+export const LARGEST_FILE_MB = 32
+
+const count = z.int().min(0)
+// Engines that timed out or could not read the file gave no opinion, and are dropped here.
+const stats = z.object({
+  malicious: count,
+  suspicious: count.default(0),
+  harmless: count.default(0),
+  undetected: count.default(0),
+})
+export type EngineCounts = z.infer<typeof stats>
+
+const submission = z.object({ data: z.object({ id: z.string().min(1) }) }).transform((reply) => reply.data.id)
+
+const fileReport = z
+  .object({ data: z.object({ attributes: z.object({ last_analysis_stats: stats.optional() }) }) })
+  .transform(({ data: { attributes } }) => {
+    const counts = attributes.last_analysis_stats
+    return counts && countEngines(counts) > 0 ? counts : null
+  })
+
+/** An unfinished analysis shows zeros, which must not be read as counts. */
+const progress = z.union([
+  z.object({ status: z.literal('completed'), stats }).transform((attributes) => attributes.stats),
+  z.object({ status: z.enum(['queued', 'in-progress']) }).transform(() => 'running' as const),
+])
+const analysis = z.object({ data: z.object({ attributes: progress }) }).transform((reply) => reply.data.attributes)
+
+export function countEngines({ malicious, suspicious, harmless, undetected }: EngineCounts): number {
+  return malicious + suspicious + harmless + undetected
+}
+
+/** Gives VirusTotal's id of the analysis. */
+export function submitUrl(context: Context, url: string): Promise<Reading<string>> {
+  return requestVirusTotal(context, { path: '/urls', method: 'POST', body: new URLSearchParams({ url }) }, submission)
+}
+
+/** Gives VirusTotal's id of the analysis. VirusTotal shares the file with its customers. */
+export function submitFile(context: Context, bytes: Uint8Array, filename: string): Promise<Reading<string>> {
+  const body = new FormData()
+  body.set('file', new File([bytes as Uint8Array<ArrayBuffer>], filename))
+  return requestVirusTotal(context, { path: '/files', method: 'POST', body, timeoutMs: 25 * SECOND }, submission)
+}
+
+/** Null for a file that no engine has judged. */
+export function getFileCounts(context: Context, sha256: string): Promise<Reading<EngineCounts | null>> {
+  return requestVirusTotal(context, { path: `/files/${sha256}` }, fileReport, { notFound: null })
+}
+
+export function getAnalysis(context: Context, id: string): Promise<Reading<EngineCounts | 'running' | 'lost'>> {
+  const path = `/analyses/${encodeURIComponent(id)}`
+  return requestVirusTotal<EngineCounts | 'running' | 'lost'>(context, { path }, analysis, { notFound: 'lost' })
+}
