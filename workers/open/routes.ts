@@ -1,3 +1,6 @@
+import { walletRisk } from '../../shared/checks/crypto/wallet-risk.ts'
 import type { Route } from '../../shared/http/route.ts'
+import { openLinkCheck } from './link-check.ts'
+import { openRoute } from './open-route.ts'
 
-export const routes: Route[] = []
+export const routes: Route[] = [openRoute(openLinkCheck), openRoute(walletRisk)]

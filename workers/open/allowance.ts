@@ -1,0 +1,38 @@
+import { type Allowance, type DailyCap, getDailyCap, getSourceNetwork } from '../../shared/caps/daily-cap.ts'
+import type { Env } from '../../shared/platform/env.ts'
+import { countSetting } from '../../shared/platform/settings.ts'
+import { SECOND } from '../../shared/platform/time.ts'
+import { getVault } from '../../shared/platform/vault.ts'
+
+const ADDRESS_CAP = 300
+export const ACCOUNT_CAP = 10_000
+
+export interface Meter {
+  /** The account's id, or a keyed hash of the caller's network. */
+  party: string
+  cap: DailyCap
+  limit: number
+}
+
+/** Both routes share one count: the account's if there is a key, otherwise the source address's. */
+export function getMeter(env: Env, headers: Headers, accountId: string | null): Meter {
+  const party = accountId ?? getVault(env).index('source-network', getSourceNetwork(headers))
+  const addressCap = countSetting(env.OPEN_DAILY_CAP, ADDRESS_CAP)
+  return {
+    party,
+    cap: getDailyCap(env, 'open', party),
+    limit: accountId ? Math.max(ACCOUNT_CAP, addressCap) : addressCap,
+  }
+}
+
+export function getSecondsToReset({ resetsAt }: Allowance): number {
+  return Math.max(1, Math.ceil((resetsAt - Date.now()) / SECOND))
+}
+
+export function toRateLimitHeaders(allowance: Allowance): Record<string, string> {
+  return {
+    'ratelimit-limit': String(allowance.limit),
+    'ratelimit-remaining': String(allowance.remaining),
+    'ratelimit-reset': String(getSecondsToReset(allowance)),
+  }
+}

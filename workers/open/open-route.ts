@@ -1,0 +1,68 @@
+import type { Check } from '../../shared/checks/check.ts'
+import {
+  createCheckContext,
+  getDataSchema,
+  getDeadlineMs,
+  getFailures,
+  runCheck,
+} from '../../shared/checks/run-check.ts'
+import { authenticate, getKeyText, readKey } from '../../shared/http/auth.ts'
+import { readJson } from '../../shared/http/body.ts'
+import { describeReplies, succeed } from '../../shared/http/envelope.ts'
+import { getOrigin, type RequestContext, type Route } from '../../shared/http/route.ts'
+import { parseInput } from '../../shared/identifiers/validate.ts'
+import { Refusal } from '../../shared/platform/errors.ts'
+import { ACCOUNT_CAP, getMeter, getSecondsToReset, type Meter, toRateLimitHeaders } from './allowance.ts'
+
+/** Serves a check free of charge, under a daily cap. */
+export function openRoute(check: Check): Route {
+  return {
+    methods: ['POST'],
+    path: `/v1/${check.name}`,
+    access: 'optional-key',
+    tag: 'open',
+    summary: check.summary,
+    description: `${check.description} Free, under a daily cap per source address; a key raises the cap.`,
+    body: { schema: check.input, example: check.example },
+    get replies() {
+      return describeReplies(getDataSchema(check), [400, 401, 429, ...getFailures(check)])
+    },
+    handle: (c) => serve(c, check),
+  }
+}
+
+async function serve(c: RequestContext, check: Check): Promise<Response> {
+  const accountId = getKeyText(c) ? (await authenticate(c.env, readKey(c))).accountId : null
+  const meter = getMeter(c.env, c.req.raw.headers, accountId)
+  const input = await readInput(c, check, meter)
+
+  const allowance = await meter.cap.take(meter.limit)
+  c.set('replyHeaders', toRateLimitHeaders(allowance))
+  if (!allowance.granted) {
+    const advice = accountId ? 'The metered routes have no cap.' : `An API key raises it to ${ACCOUNT_CAP}.`
+    throw new Refusal(429, `The cap of ${meter.limit} open calls a day is used up until midnight UTC. ${advice}`, {
+      retryAfter: getSecondsToReset(allowance),
+    })
+  }
+
+  const context = createCheckContext(c.env, getDeadlineMs(check), {
+    party: meter.party,
+    accountId,
+    unpaid: true,
+    origin: getOrigin(c),
+    // A caller who pays nothing may not make us ask a provider again.
+    refresh: false,
+    waitUntil: (work) => c.executionCtx.waitUntil(work),
+  })
+  return succeed((await runCheck(check, input, context)).data)
+}
+
+/** A refused body uses no unit. */
+async function readInput(c: RequestContext, check: Check, { cap, limit }: Meter): Promise<unknown> {
+  try {
+    return parseInput(check.input, await readJson(c.req.raw))
+  } catch (error) {
+    c.set('replyHeaders', toRateLimitHeaders(await cap.peek(limit)))
+    throw error
+  }
+}
