@@ -10,6 +10,9 @@ const HEADLINE =
 const TALLY = /(count|found|exposed|matches|_list|_flags|_factors)$/
 const REASSURING = /^(false|0|a|low|clean|none|safe)$/i
 const SEVERITY = /^(critical|high|medium|low|malicious|suspicious)$/i
+/** Members that say how and when a check ran, which close the page. */
+const PROVENANCE = /^(checked_at|observed_at|expires_at|valid_for_seconds|record_type|degraded)$/
+const TIMESTAMP = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(?:\.\d+)?Z$/
 const MOST_COLUMNS = 6
 
 export function isMembers(value: unknown): value is Members {
@@ -35,13 +38,16 @@ export function renderSummary(result: Members): Markup {
     headline = [],
     plain = [],
     nested = [],
+    provenance = [],
   } = Object.groupBy(Object.keys(result), (name) => {
     if (!isScalar(result[name])) return 'nested'
+    if (PROVENANCE.test(name)) return 'provenance'
     return HEADLINE.test(name) ? 'headline' : 'plain'
   })
   return html`${headline.length > 0 && renderMembers(result, headline, 'headline')}
   ${plain.length > 0 && renderMembers(result, plain)}
-  ${nested.map((name) => html`<section><h2>${toLabel(name)}</h2>${renderMember(result, name)}</section>`)}`
+  ${nested.map((name) => html`<section><h2>${toLabel(name)}</h2>${renderMember(result, name)}</section>`)}
+  ${provenance.length > 0 && html`<section><h2>About this result</h2>${renderMembers(result, provenance)}</section>`}`
 }
 
 function isScalar(value: unknown): boolean {
@@ -68,7 +74,7 @@ function renderValue(value: unknown): Markup {
   if (value === null) return html`<span class="quiet">Not determined</span>`
   if (typeof value === 'boolean') return html`${value ? 'Yes' : 'No'}`
   if (isScalar(value)) {
-    const text = String(value)
+    const text = String(value).replace(TIMESTAMP, '$1 $2 UTC')
     return SEVERITY.test(text)
       ? html`<span class="level ${text.toLowerCase()}">${text}</span>`
       : html`<bdi>${text}</bdi>`
