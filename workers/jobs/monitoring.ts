@@ -1,7 +1,11 @@
+import { matchNewRecords } from '../../shared/monitoring/matching.ts'
 import { relayNotices, removeExpiredNotices } from '../../shared/webhooks/outbox.ts'
 import type { Duty } from './duty.ts'
 
 export const monitoringDuty: Duty = {
-  handlers: { 'notices.relay': (_, env) => relayNotices(env) },
-  tasks: [relayNotices, removeExpiredNotices],
+  handlers: {
+    'corpus.changed': (_, env) => matchNewRecords(env),
+    'notices.relay': (_, env) => relayNotices(env),
+  },
+  tasks: [matchNewRecords, relayNotices, removeExpiredNotices],
 }

@@ -1,1 +1,3 @@
-export const monitoringChecks = [] as const
+import { assetIntel } from './asset-intel.ts'
+
+export const monitoringChecks = [assetIntel] as const
