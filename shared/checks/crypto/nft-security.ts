@@ -3,10 +3,10 @@ import { parsedField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { getNftReport, readText } from '../../providers/goplus-reports.ts'
 import { defineCheck } from '../check.ts'
-import { listRaised, riskLevelSchema } from './flags.ts'
+import { listRaised } from './flags.ts'
 import { addressOn, chainIdField, resolveChainId } from './inputs.ts'
 import { NFT } from './rules.ts'
-import { screenContract } from './screen-contract.ts'
+import { contractShape, screenContract } from './screen-contract.ts'
 
 export const nftSecurity = defineCheck({
   name: 'nft-security',
@@ -19,11 +19,8 @@ export const nftSecurity = defineCheck({
     chain_id: chainIdField,
   }),
   output: z.object({
-    contract_address: z.string(),
-    chain_id: z.string(),
-    risk_level: riskLevelSchema,
+    ...contractShape,
     risk_flags: z.array(z.string()),
-    undetermined_flags: z.array(z.string()),
     nft_name: z.string().nullable(),
     nft_symbol: z.string().nullable(),
   }),
@@ -32,15 +29,12 @@ export const nftSecurity = defineCheck({
   async run({ contract_address: contract, chain_id }, context) {
     const chainId = resolveChainId(contract, chain_id)
     const pending = getNftReport(context, contract.address, chainId)
-    const { coverage, level, flags, report } = await screenContract(context, contract, NFT, pending)
+    const { coverage, summary, flags, report } = await screenContract(context, contract, chainId, NFT, pending)
     return {
       ...coverage,
       data: {
-        contract_address: contract.address,
-        chain_id: chainId,
-        risk_level: level,
+        ...summary,
         risk_flags: listRaised(flags),
-        undetermined_flags: flags.undetermined,
         nft_name: readText(report.nft_name),
         nft_symbol: readText(report.nft_symbol),
       },

@@ -1,16 +1,24 @@
+import * as z from 'zod'
 import type { Wallet } from '../../identifiers/wallet.ts'
 import type { Report } from '../../providers/goplus-reports.ts'
 import { assess, type Coverage } from '../../verdicts/coverage.ts'
 import { type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import type { CheckContext } from '../check.ts'
-import { addCritical, applyRules, type Flags, getRiskLevel, listRaised, type RiskLevel } from './flags.ts'
+import { addCritical, applyRules, type Flags, getRiskLevel, listRaised, riskLevelSchema } from './flags.ts'
 import { refuseUncovered } from './inputs.ts'
 import { searchLists } from './lists.ts'
 import type { ContractRules } from './rules.ts'
 
+export const contractShape = {
+  contract_address: z.string(),
+  chain_id: z.string(),
+  risk_level: riskLevelSchema,
+  undetermined_flags: z.array(z.string()),
+}
+
 export interface ContractScreening {
   coverage: Coverage
-  level: RiskLevel
+  summary: z.infer<z.ZodObject<typeof contractShape>>
   flags: Flags
   report: Report
 }
@@ -19,6 +27,7 @@ export interface ContractScreening {
 export async function screenContract(
   { env }: CheckContext,
   contract: Wallet,
+  chainId: string,
   { rules, decisive }: ContractRules,
   pendingReport: Promise<Reading<Report>>,
 ): Promise<ContractScreening> {
@@ -30,5 +39,11 @@ export async function screenContract(
   const coverage = assess({ restsOn: [reading], enrichedBy: [lists.sanctions, lists.corpus], flagged })
   const isUndecided = !flagged && decisive.some((flag) => flags.undetermined.includes(flag))
   const degraded = coverage.degraded || isUndecided
-  return { coverage: { ...coverage, degraded }, level: getRiskLevel(flags, degraded), flags, report }
+  const summary = {
+    contract_address: contract.address,
+    chain_id: chainId,
+    risk_level: getRiskLevel(flags, degraded),
+    undetermined_flags: flags.undetermined,
+  }
+  return { coverage: { ...coverage, degraded }, summary, flags, report }
 }

@@ -3,10 +3,9 @@ import { parsedField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { getTokenReport, type Report, readNumber, readText } from '../../providers/goplus-reports.ts'
 import { defineCheck } from '../check.ts'
-import { riskLevelSchema } from './flags.ts'
 import { addressOn, chainIdField, resolveChainId } from './inputs.ts'
 import { EVM_TOKEN, SOLANA_TOKEN } from './rules.ts'
-import { screenContract } from './screen-contract.ts'
+import { contractShape, screenContract } from './screen-contract.ts'
 
 export const tokenSecurity = defineCheck({
   name: 'token-security',
@@ -20,12 +19,9 @@ export const tokenSecurity = defineCheck({
     chain_id: chainIdField,
   }),
   output: z.object({
-    contract_address: z.string(),
-    chain_id: z.string(),
-    risk_level: riskLevelSchema,
+    ...contractShape,
     critical_flags: z.array(z.string()),
     warning_flags: z.array(z.string()),
-    undetermined_flags: z.array(z.string()),
     token_name: z.string().nullable(),
     token_symbol: z.string().nullable(),
     holder_count: z.number().nullable(),
@@ -36,17 +32,14 @@ export const tokenSecurity = defineCheck({
     const chainId = resolveChainId(contract, chain_id)
     const rules = contract.chain === 'solana' ? SOLANA_TOKEN : EVM_TOKEN
     const pending = getTokenReport(context, contract, chainId)
-    const { coverage, level, flags, report } = await screenContract(context, contract, rules, pending)
+    const { coverage, summary, flags, report } = await screenContract(context, contract, chainId, rules, pending)
     const solanaMetadata: Report = Object(report.metadata)
     return {
       ...coverage,
       data: {
-        contract_address: contract.address,
-        chain_id: chainId,
-        risk_level: level,
+        ...summary,
         critical_flags: flags.critical,
         warning_flags: flags.warning,
-        undetermined_flags: flags.undetermined,
         token_name: readText(report.token_name ?? solanaMetadata.name),
         token_symbol: readText(report.token_symbol ?? solanaMetadata.symbol),
         holder_count: readNumber(report.holder_count),
