@@ -15,6 +15,7 @@ const lifetimes = {
   'package-maintainers': { clean: DAY },
   'maintainer-exposure': { flagged: 7 * DAY, clean: 6 * HOUR },
   'rdap-bootstrap': { clean: DAY },
+  'key-directory': { clean: MINUTE },
 } satisfies Record<string, Partial<Record<VerdictClass, number>>>
 
 export type CachePolicy = keyof typeof lifetimes

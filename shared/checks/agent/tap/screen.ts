@@ -1,0 +1,72 @@
+import * as z from 'zod'
+import { matchIndicators } from '../../../corpus/indicators/match.ts'
+import { findSanctioned } from '../../../corpus/ofac.ts'
+import { type Indicator, parseIndicator } from '../../../identifiers/indicator.ts'
+import { attempt } from '../../../identifiers/invalid.ts'
+import type { Env } from '../../../platform/env.ts'
+import type { Reason } from '../../../signatures/rejection.ts'
+import { mapReading, type Reading } from '../../../verdicts/reading.ts'
+import type { TapInput } from './input.ts'
+
+const listed = z.boolean().nullable()
+
+/** Null is not screened: the party was not named, or its source could not say. */
+export const screeningSchema = z.object({
+  agent_in_corpus: listed,
+  merchant_in_corpus: listed,
+  wallet_in_corpus: listed,
+  wallet_sanctioned: listed,
+})
+export type Screening = z.infer<typeof screeningSchema>
+
+const MESSAGES: Record<keyof Screening, string> = {
+  agent_in_corpus: "The agent's key directory is in the indicator corpus.",
+  merchant_in_corpus: 'The merchant is in the indicator corpus.',
+  wallet_in_corpus: 'The wallet is in the indicator corpus.',
+  wallet_sanctioned: 'The wallet is on the OFAC sanctions list.',
+}
+
+export async function screenParties(
+  env: Env,
+  { authority, merchant_domain: merchant, wallet }: TapInput,
+  directories: (string | undefined)[],
+): Promise<{ screening: Screening; reasons: Reason[]; readings: Reading<unknown>[] }> {
+  // A host without a dot, such as localhost, is nothing that the corpus could list.
+  const read = (...texts: (string | null | undefined)[]) => texts.map((text) => attempt(parseIndicator, text ?? ''))
+  const parties = [
+    ...read(...directories).map((indicator) => ({ party: 'agent', indicator })),
+    ...read(`https://${authority}/`, merchant).map((indicator) => ({ party: 'merchant', indicator })),
+    { party: 'wallet', indicator: wallet ? { type: 'wallet', value: wallet.address } : null },
+  ].filter((entry): entry is { party: string; indicator: Indicator } => entry.indicator !== null)
+
+  const indicators = parties.map(({ indicator }) => indicator)
+  const [corpus, sanctions] = await Promise.all([
+    matchIndicators(env, indicators),
+    wallet ? findSanctioned(env, [wallet.address]) : null,
+  ])
+  const isInCorpus = (party: string) => {
+    if (!parties.some((entry) => entry.party === party)) return null
+    return toListed(mapReading(corpus, (hits) => hits.some((hit, index) => hit && parties[index]?.party === party)))
+  }
+  const screening = {
+    agent_in_corpus: isInCorpus('agent'),
+    merchant_in_corpus: isInCorpus('merchant'),
+    wallet_in_corpus: isInCorpus('wallet'),
+    wallet_sanctioned: sanctions && toListed(mapReading(sanctions, (found) => found.length > 0)),
+  }
+
+  const readings = sanctions ? [corpus, sanctions] : [corpus]
+  const reasons = screeningSchema
+    .keyof()
+    .options.filter((code) => screening[code])
+    .map((code): Reason => ({ code, message: MESSAGES[code] }))
+  if (readings.some(({ status }) => status !== 'ok')) {
+    reasons.push({ code: 'not_screened', message: 'A source for the screening is missing or stale; see consulted.' })
+  }
+  return { screening, reasons, readings }
+}
+
+/** A stale source's hits count, and its misses do not. */
+function toListed(reading: Reading<boolean>): boolean | null {
+  return reading.ok && (reading.value || reading.status === 'ok') ? reading.value : null
+}
