@@ -1,1 +1,3 @@
-export const agentChecks = [] as const
+import { mcpRegistryRisk } from './mcp-registry-risk.ts'
+
+export const agentChecks = [mcpRegistryRisk] as const

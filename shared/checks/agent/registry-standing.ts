@@ -1,0 +1,65 @@
+import { getEditDistance } from '../../lookalikes/edit-distance.ts'
+import { type RegisteredServer, searchServers } from '../../providers/mcp-registry.ts'
+import type { Reading } from '../../verdicts/reading.ts'
+import type { CheckContext } from '../check.ts'
+import type { Finding } from './finding.ts'
+import { listSearchTerms, type RegistrySubject } from './registry-subject.ts'
+
+export interface Standing {
+  listings: RegisteredServer[]
+  findings: Finding[]
+  readings: Reading<unknown>[]
+}
+
+/** Two edits in a shorter name more often make another word than an imitation. */
+const LONG_NAME = 12
+const SHORTEST_NAME = 5
+
+/** How the registry lists a server, and which registered server it may imitate. */
+export async function getStanding(context: CheckContext, subject: RegistrySubject): Promise<Standing> {
+  const searches = await Promise.all(listSearchTerms(subject).map((term) => searchServers(context, term)))
+  const servers = [...new Map(searches.flatMap(({ servers }) => servers).map((one) => [one.name, one])).values()]
+  const listings = servers.filter(subject.isListedAs)
+  // Once the server itself is found, a word too common to read to its end leaves nothing essential unknown.
+  const readings = searches
+    .map(({ reading }) => reading)
+    .filter(({ status }, _, all) => !(status === 'skipped' && listings.length > 0 && all.some(({ ok }) => ok)))
+  return { listings, readings, findings: [...findWithdrawals(listings), ...findImitated(subject, servers, listings)] }
+}
+
+function findWithdrawals(listings: RegisteredServer[]): Finding[] {
+  // Anybody can list another's URL, and publishers rename: a withdrawn listing beside a live one says less.
+  const hasLiveListing = listings.some(({ status }) => status === 'active')
+  return listings.flatMap(({ name, status }): Finding[] => {
+    if (status === 'deleted') {
+      const detail = `${name} was deleted from the MCP registry, which usually means spam or malware.`
+      return [{ type: 'registry_deleted', severity: hasLiveListing ? 'MEDIUM' : 'HIGH', detail }]
+    }
+    if (status !== 'deprecated') return []
+    const detail = `${name} is marked as deprecated in the MCP registry.`
+    return [{ type: 'registry_deprecated', severity: hasLiveListing ? 'LOW' : 'MEDIUM', detail }]
+  })
+}
+
+function findImitated(subject: RegistrySubject, servers: RegisteredServer[], listings: RegisteredServer[]): Finding[] {
+  const { identity, getIdentities } = subject
+  if (!identity || identity.length < SHORTEST_NAME) return []
+  const own = servers.filter((server) => getIdentities(server).includes(identity))
+  const publishers = new Set(own.map(getPublisher))
+  const firstPublished = Math.min(...own.map(({ publishedAt }) => publishedAt ?? Number.POSITIVE_INFINITY))
+  const mostEdits = identity.length < LONG_NAME ? 1 : 2
+  const imitated = servers.find(
+    (server) =>
+      server.status !== 'deleted' &&
+      !publishers.has(getPublisher(server)) &&
+      (server.publishedAt ?? 0) < firstPublished &&
+      getIdentities(server).some((other) => getEditDistance(identity, other, mostEdits) <= mostEdits),
+  )
+  if (!imitated) return []
+  const detail = `The name is a near miss of one that the registered server ${imitated.name} uses.`
+  return [{ type: 'typosquat', severity: listings.length > 0 ? 'MEDIUM' : 'HIGH', detail }]
+}
+
+function getPublisher({ name }: RegisteredServer): string {
+  return name.split('/', 1).join().toLowerCase()
+}

@@ -1,0 +1,85 @@
+import { splitDomain } from '../../identifiers/domain.ts'
+import type { RegisteredServer } from '../../providers/mcp-registry.ts'
+import { isRegistryName } from './package-name.ts'
+
+/** What was asked about, in the terms of the MCP registry. */
+export interface RegistrySubject {
+  /** Words that its registered name is likely to hold, the most telling first. */
+  words: string[]
+  isListedAs(server: RegisteredServer): boolean
+  /** The name that an imitator would vary, and a server's names of the same kind. Null where there is none. */
+  identity: string | null
+  getIdentities(server: RegisteredServer): string[]
+}
+
+const CODE_HOSTS = ['github.com', 'gitlab.com', 'bitbucket.org', 'codeberg.org']
+const GENERIC_WORD = /^(mcp|server|servers|tool|tools|api|sse|the)$/
+const SHORTEST_PART = 3
+
+export function describePackage(packageName: string): RegistrySubject {
+  const name = packageName.toLowerCase()
+  const [base = '', owner = ''] = name.replace('@', '').split('/').reverse()
+  const getIdentities = (server: RegisteredServer) =>
+    isRegistryName(name)
+      ? [server.name.toLowerCase()]
+      : server.packages.map(({ registryType, identifier }) =>
+          // PyPI takes these spellings for one name (PEP 503); npm does not.
+          registryType === 'pypi' && foldPypi(identifier) === foldPypi(name) ? name : identifier.toLowerCase(),
+        )
+  return {
+    words: [getStem(base) || base, owner],
+    identity: name,
+    getIdentities,
+    isListedAs: (server) => getIdentities(server).includes(name),
+  }
+}
+
+export function describeUrl(url: string): RegistrySubject {
+  const { hostname, pathname } = new URL(url)
+  const [owner = '', repository = ''] = pathname.toLowerCase().split('/').slice(1)
+  const isCode = CODE_HOSTS.includes(hostname)
+  const domain = splitDomain(hostname, { privateSuffixes: true })
+  const getRepositories = (server: RegisteredServer) => (server.repository ? [toEndpoint(server.repository)] : [])
+  const getDomains = (server: RegisteredServer) =>
+    server.remotes.map((remote) => {
+      const host = URL.parse(remote)?.hostname ?? ''
+      return splitDomain(host, { privateSuffixes: true })?.registrable ?? host
+    })
+  return {
+    words: isCode
+      ? [getStem(repository.replace(/\.git$/, '')) || owner || hostname, owner]
+      : [getStem(domain?.label ?? '') || (domain?.label ?? hostname), getStem(domain?.subdomain ?? '')],
+    identity: isCode ? toEndpoint(url) : (domain?.registrable ?? null),
+    getIdentities: isCode ? getRepositories : getDomains,
+    isListedAs: (server) => [...server.remotes.map(toEndpoint), ...getRepositories(server)].includes(toEndpoint(url)),
+  }
+}
+
+/**
+ * The registry finds names by substring only. One slip of the keyboard leaves one half of a word whole (the middle
+ * letter is in neither, or a swap there would spoil both), so searching for the halves finds what is imitated.
+ */
+export function listSearchTerms({ words }: RegistrySubject): string[] {
+  const [first = ''] = words
+  const middle = Math.floor(first.length / 2)
+  const parts = [first.slice(0, middle), first.slice(middle + 1)]
+  const shortHalves = [first.slice(0, SHORTEST_PART), first.slice(-SHORTEST_PART)]
+  const halves = parts.every((part) => part.length >= SHORTEST_PART) ? parts : shortHalves
+  return [...new Set([...words, ...halves])].filter(Boolean)
+}
+
+/** The longest word that says something: `weather` of `mcp-server-weather`. */
+function getStem(name: string): string {
+  const words = name.split(/[._-]/).filter((word) => !GENERIC_WORD.test(word) && word !== 'www')
+  return words.toSorted((a, b) => b.length - a.length)[0] ?? ''
+}
+
+function foldPypi(name: string): string {
+  return name.toLowerCase().replace(/[._-]+/g, '-')
+}
+
+/** One server answers at its root, at `/mcp` and at `/sse` alike. */
+function toEndpoint(url: string): string {
+  const { host = '', pathname = '' } = URL.parse(url) ?? {}
+  return (host + pathname).toLowerCase().replace(/(\/mcp|\/sse|\.git)?\/*$/, '')
+}
