@@ -1,3 +1,7 @@
+import { tapVerify } from '../../shared/checks/agent/tap/verify.ts'
+import { meteredRoute } from '../../shared/http/metered-route.ts'
 import type { Route } from '../../shared/http/route.ts'
+import { checkRoutes } from './check-routes.ts'
+import { mcpRoute } from './mcp/route.ts'
 
-export const routes: Route[] = []
+export const routes: Route[] = [...checkRoutes, meteredRoute(tapVerify, { path: '/v1/tap/verify' }), mcpRoute]

@@ -1,0 +1,43 @@
+import type { CallToolResult } from '@modelcontextprotocol/server'
+import { createApp } from '../../../shared/http/app.ts'
+import { getKeyText } from '../../../shared/http/auth.ts'
+import { getOrigin, type RequestContext } from '../../../shared/http/route.ts'
+import { checkRoutes } from '../check-routes.ts'
+import { boundResult } from './bound.ts'
+
+type Envelope = { ok: true; data: object } | { ok: false; error: string; topup_url?: string }
+
+const ownChecks = createApp(checkRoutes)
+
+/** Makes the call that the key's holder could have made over HTTP. That route charges; nothing here does. */
+export async function forward(c: RequestContext, path: string, input: unknown): Promise<CallToolResult> {
+  const request = new Request(getOrigin(c) + path, {
+    method: 'POST',
+    headers: { 'x-rs-api-key': getKeyText(c) ?? '', 'cache-control': c.req.header('cache-control') ?? '' },
+    body: JSON.stringify(input),
+    signal: c.req.raw.signal,
+  })
+  const isOwn = checkRoutes.some((route) => route.path === path)
+  const response = await (isOwn ? ownChecks.fetch(request, c.env, c.executionCtx) : c.env.METERED.fetch(request))
+  const envelope = await response.json<Envelope>()
+  const _meta = {
+    'redshank/status': response.status,
+    'redshank/request-id': response.headers.get('x-request-id'),
+    'redshank/charged-usd': response.headers.get('x-rs-charged-usd') ?? '0.00',
+  }
+  if (!envelope.ok) {
+    const wait = response.headers.get('retry-after')
+    const sentences = [
+      `Error ${response.status}: ${envelope.error}`,
+      wait && `Retry after ${wait} seconds.`,
+      envelope.topup_url && `Credits can be added at ${envelope.topup_url}.`,
+    ]
+    return { ...toolError(sentences.filter(Boolean).join(' ')), _meta }
+  }
+  const structuredContent = boundResult(envelope.data)
+  return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent, _meta }
+}
+
+export function toolError(message: string): CallToolResult {
+  return { isError: true, content: [{ type: 'text', text: `${message} This is not a clean result.` }] }
+}
