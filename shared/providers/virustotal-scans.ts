@@ -47,7 +47,9 @@ export function submitUrl(context: Context, url: string): Promise<Reading<string
 /** Gives VirusTotal's id of the analysis. VirusTotal shares the file with its customers. */
 export function submitFile(context: Context, bytes: Uint8Array, filename: string): Promise<Reading<string>> {
   const body = new FormData()
-  body.set('file', new File([bytes as Uint8Array<ArrayBuffer>], filename))
+  // Quotes, backslashes and line breaks would break the part's header.
+  const name = filename.replace(/[^\p{L}\p{N} .-]/gu, '_')
+  body.set('file', new File([bytes as Uint8Array<ArrayBuffer>], name))
   return requestVirusTotal(context, { path: '/files', method: 'POST', body, timeoutMs: 25 * SECOND }, submission)
 }
 

@@ -157,6 +157,15 @@ describe('scan-file', () => {
     expect(listUploads()).toHaveLength(1)
   })
 
+  test.each(['a"\r\nb', 'a\\', 'счёт.pdf'])('the filename %j stays text', async (filename) => {
+    const file_url = `https://downloads.example.org/${encodeURIComponent(filename)}`
+    expect((await customer.check('scan-file', { file_url, filename })).data).toMatchObject({
+      status: 'pending',
+      filename,
+    })
+    expect(listUploads()).toHaveLength(1)
+  })
+
   test('a file whose hash is in the corpus is flagged at once', async () => {
     expect((await scanServedFile(() => new Response(LISTED_FILE))).data.immediate_signal).toBe('flagged')
   })
