@@ -75,7 +75,8 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
     const lifetime = getLongestRunMs(check) + CHARGING_MS
     const outcome = await askInTurn(env, call, (till) => till.hold(call, Date.now() + lifetime))
     if (outcome.kind !== 'held') return respond(c, call, outcome)
-    workContext = createContext(c, check, key)
+    // The deadline counts from the hold, which may have had to wait. The cache keeps the read that it has made.
+    workContext = { ...createContext(c, check, key), cache: context.cache }
   }
 
   let data: string
