@@ -1,0 +1,105 @@
+import * as z from 'zod'
+import { findSessions } from '../../corpus/kinds/sessions.ts'
+import { emailField } from '../../identifiers/fields.ts'
+import { usd } from '../../platform/money.ts'
+import type { Breach } from '../../providers/breach.ts'
+import { BREACH_PROVIDERS, getEmailBreaches } from '../../providers/email-breaches.ts'
+import { assess, requireAnswer } from '../../verdicts/coverage.ts'
+import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
+import { valueOrNull } from '../../verdicts/reading.ts'
+import { rememberReading } from '../../verdicts/remember-reading.ts'
+import { bySeverity, getHighestSeverity, SEVERITIES, severitySchema } from '../../verdicts/severity.ts'
+import { defineCheck } from '../check.ts'
+import { emailEntry } from './email-lookups.ts'
+import { categorySeverity, findService, services } from './services.ts'
+import { describeSessions, type Session, sessionSchema } from './sessions.ts'
+
+const matchedAppSchema = z.object({
+  app: z.string(),
+  source: z.literal('breach_history'),
+  severity: severitySchema,
+  breach_date: z.string(),
+  data_classes: z.array(z.string()),
+  revoke_url: z.string(),
+})
+type MatchedApp = z.infer<typeof matchedAppSchema>
+
+export const oauthWatchlist = defineCheck({
+  name: 'oauth-watchlist',
+  family: 'identity',
+  summary: "Finds breached apps that can hold OAuth grants to an address's accounts, and its stolen tokens.",
+  description:
+    'Without the session corpus the breach half is still returned, with `degraded: true`; `NONE` then speaks for that half alone.',
+  price: usd(0.3),
+  input: z.object({ email: emailField }),
+  output: z.object({
+    ...freshnessShape,
+    email: z.string(),
+    matched_count: z.int(),
+    matched_apps: z.array(matchedAppSchema),
+    stolen_token_count: z.int(),
+    stolen_tokens: z.array(sessionSchema),
+    highest_severity: z.enum([...SEVERITIES, 'NONE']),
+    recommendation: z.string(),
+  }),
+  example: { email: 'pat@example.com' },
+  sources: { essential: [BREACH_PROVIDERS], restsOn: ['sessions'] },
+  failures: [429, 502],
+  cacheEntry: ({ email }) => emailEntry('oauth-watchlist', email),
+  async run({ email }, context) {
+    const [{ reading: history, observedAt }, stolen] = await Promise.all([
+      rememberReading(
+        context.cache,
+        emailEntry('oauth-watchlist', email),
+        () => getEmailBreaches(context, email),
+        (breaches) => matchApps(breaches).length > 0,
+      ),
+      findSessions(context.env, email),
+    ])
+    const apps = matchApps(requireAnswer(history).value)
+    const tokens = describeSessions(valueOrNull(stolen) ?? [])
+    const coverage = assess({ restsOn: [history, stolen], flagged: apps.length + tokens.length > 0 })
+    return {
+      ...coverage,
+      data: {
+        ...describeFreshness('oauth-watchlist', classify(coverage), observedAt),
+        email,
+        matched_count: apps.length,
+        matched_apps: apps,
+        stolen_token_count: tokens.length,
+        stolen_tokens: tokens,
+        highest_severity: getHighestSeverity([...apps, ...tokens]) ?? ('NONE' as const),
+        recommendation: recommend(apps[0], tokens[0], coverage.degraded),
+      },
+    }
+  },
+})
+
+/** By the breached site's domain, or by its name where the provider gives no domain. Most severe first. */
+function matchApps(breaches: Breach[]): MatchedApp[] {
+  const apps = breaches.flatMap(({ name, domain, breach_date, data_classes }) => {
+    const service = domain ? findService(domain) : services.find((one) => one.name.toLowerCase() === name.toLowerCase())
+    if (!service?.revokeUrl) return []
+    const severity = categorySeverity[service.category]
+    return {
+      app: service.name,
+      source: 'breach_history' as const,
+      severity,
+      breach_date,
+      data_classes,
+      revoke_url: service.revokeUrl,
+    }
+  })
+  return apps.sort(bySeverity)
+}
+
+function recommend(app: MatchedApp | undefined, token: Session | undefined, degraded: boolean): string {
+  if (token && (!app || bySeverity(token, app) <= 0)) {
+    return `A stolen ${token.session_type} for ${token.domain} may still work. Revoke all sessions and tokens there now, then on the other services listed.`
+  }
+  if (app)
+    return `${app.app} was breached. Review and revoke its connected apps at ${app.revoke_url}, then those of the other apps listed.`
+  return degraded
+    ? 'No verdict: no watched app is in the breach history, but stolen tokens could not be searched.'
+    : 'No watched app is in the breach history, and no stolen token was found.'
+}

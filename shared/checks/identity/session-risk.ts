@@ -1,0 +1,51 @@
+import * as z from 'zod'
+import { findSessions } from '../../corpus/kinds/sessions.ts'
+import { emailField } from '../../identifiers/fields.ts'
+import { usd } from '../../platform/money.ts'
+import { assess, requireAnswer } from '../../verdicts/coverage.ts'
+import { getHighestSeverity, severitySchema } from '../../verdicts/severity.ts'
+import { defineCheck } from '../check.ts'
+import { describeSessions, sessionSchema } from './sessions.ts'
+
+const ACTION =
+  'Clean the infected device first. Then sign out of every session on the listed services and change their passwords: ' +
+  'a stolen cookie gets past multi-factor authentication until its session is revoked.'
+
+export const sessionRisk = defineCheck({
+  name: 'session-risk',
+  family: 'identity',
+  summary: 'Finds live stolen session cookies and credentials of an email address.',
+  description:
+    "It searches the records that the operator imported. Expired cookies are left out, and no cookie's value is ever held.",
+  price: usd(0.3),
+  input: z.object({ email: emailField }),
+  output: z.object({
+    email: z.string(),
+    record_type: z.literal('credential_exposure'),
+    found: z.boolean(),
+    session_count: z.int(),
+    highest_severity: severitySchema.nullable(),
+    sessions: z.array(sessionSchema),
+    action_required: z.string().optional(),
+  }),
+  example: { email: 'pat@example.com' },
+  sources: { essential: ['sessions'] },
+  failures: [500],
+  async run({ email }, { env }) {
+    const reading = requireAnswer(await findSessions(env, email))
+    const sessions = describeSessions(reading.value)
+    const found = sessions.length > 0
+    return {
+      ...assess({ restsOn: [reading], flagged: found }),
+      data: {
+        email,
+        record_type: 'credential_exposure' as const,
+        found,
+        session_count: sessions.length,
+        highest_severity: getHighestSeverity(sessions),
+        sessions,
+        ...(found && { action_required: ACTION }),
+      },
+    }
+  },
+})
