@@ -3,13 +3,23 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { createInterface } from 'node:readline'
-import { toFacilitatorEvmSigner } from '@x402/evm'
-import { createTestClient, getAddress, type Hex, http, parseAbi, parseEther, publicActions, walletActions } from 'viem'
-import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
+import { authorizationTypes, eip3009ABI, toFacilitatorEvmSigner } from '@x402/evm'
+import {
+  createTestClient,
+  getAddress,
+  type Hex,
+  http,
+  parseAbi,
+  parseEther,
+  parseSignature,
+  publicActions,
+  walletActions,
+} from 'viem'
+import { generatePrivateKey, type PrivateKeyAccount, privateKeyToAccount } from 'viem/accounts'
 import { base } from 'viem/chains'
 
 export const BASE = 'eip155:8453'
-export const USDC = '0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913'
+const USDC = '0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913'
 
 const require = createRequire(import.meta.url)
 
@@ -57,9 +67,21 @@ export async function startEvmChain() {
     await client.waitForTransactionReceipt({ hash })
   }
 
+  /** Uses up a nonce on a transfer from the payer to themselves. */
+  async function spendNonce(payer: PrivateKeyAccount, nonce: Hex) {
+    const message = { from: payer.address, to: payer.address, value: 1n, validAfter: 0n, validBefore: 2n ** 40n, nonce }
+    const domain = { name: 'USD Coin', version: '2', chainId: base.id, verifyingContract: USDC } as const
+    const typed = { domain, types: authorizationTypes, primaryType: 'TransferWithAuthorization', message } as const
+    const { v, r, s } = parseSignature(await payer.signTypedData(typed))
+    const args: any = [...Object.values(message), Number(v), r, s]
+    const call = { address: USDC, abi: eip3009ABI, functionName: 'transferWithAuthorization', args } as const
+    await client.waitForTransactionReceipt({ hash: await client.writeContract(call) })
+  }
+
   return {
     url,
     client,
+    spendNonce,
     stop,
     setBalance,
     signer: toFacilitatorEvmSigner({ ...client, address: account.address } as any),

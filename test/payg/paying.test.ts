@@ -7,6 +7,8 @@ import { afterPaying, PATH, PRICE, usePaidStack } from '../support/use-paid-stac
 
 const { stack, chains, send, asked, countLookups, getLedger, getLatestPayment } = usePaidStack()
 const post = (body: object) => ({ method: 'POST', body: JSON.stringify(body) })
+const BREACH = '/v1/payg/breach'
+const WATCHLIST = '/v1/payg/oauth-watchlist'
 const OTHER_ADDRESS = `0x${'11'.repeat(20)}`
 
 describe.each(RAILS)('on %s', (rail) => {
@@ -43,7 +45,7 @@ describe.each(RAILS)('on %s', (rail) => {
     for (const text of [cast.exposedEmail, wallet.address.toLowerCase()]) expect(kept).not.toContain(text)
   })
 
-  test('a 400 or a 502 moves no money, and leaves the payment good for another try', async () => {
+  test('a 400, 429, 502 or no verdict moves no money, and leaves the payment good for another try', async () => {
     const wallet = await createWallet(chains, rail)
     const before = await wallet.getBalances()
     const payment = await wallet.sign(stack.url + PATH)
@@ -51,6 +53,15 @@ describe.each(RAILS)('on %s', (rail) => {
     expect((await send(payment, { email: 'nobody' })).status).toBe(400)
     stack.simulator.fail('hudsonrock', '500', { times: 1 })
     expect((await send(payment)).status).toBe(502)
+    stack.simulator.fail('hibp', '429', { times: 1 })
+    expect((await send(await wallet.sign(stack.url + BREACH), undefined, BREACH)).status).toBe(429)
+
+    // No session corpus is loaded, so for an address without breaches this check has no verdict.
+    const unsure = await send(await wallet.sign(stack.url + WATCHLIST), { email: cast.cleanEmail }, WATCHLIST)
+    expect([unsure.status, unsure.data.degraded, unsure.headers.get('x-rs-charged-usd')]).toEqual([200, true, '0.00'])
+    expect(() => wallet.getReceipt(unsure.headers)).toThrow()
+    expect((await getLedger()).at(-1)).toMatchObject({ check_name: 'oauth-watchlist', cover: 'none', price: 0 })
+
     expect(asked('settle')).toEqual([])
     expect(await wallet.getBalances()).toEqual(before)
 
@@ -85,6 +96,20 @@ describe.each(RAILS)('on %s', (rail) => {
     expect(answers.filter(({ status }) => status !== 402 && status !== 409).map(({ status }) => status)).toEqual([200])
     expect([countLookups(), asked('settle').length]).toEqual([1, 1])
     expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  })
+
+  test('one payment sent at once to two routes of the same price buys one of them', async () => {
+    const wallet = await createWallet(chains, rail)
+    const before = await wallet.getBalances()
+    const paths = ['/v1/payg/secret-scan-text', '/v1/payg/cert-expiry']
+    const payment = await wallet.sign(stack.url + paths[0])
+    const body = { content: 'nothing here', domain: cast.cleanDomain }
+    const answers = await Promise.all(paths.map((path) => send(payment, body, path)))
+
+    expect(answers.filter(({ body }) => !/for another request/.test(body.error)).map(({ status }) => status)).toEqual([
+      200,
+    ])
+    expect((await wallet.getBalances()).payer).toBe(before.payer - 50_000)
   })
 
   test('a payment of the wrong amount or to the wrong payee gets no data, whatever it says it accepted', async () => {

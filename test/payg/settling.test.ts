@@ -1,0 +1,214 @@
+import { describe, expect, test } from 'vitest'
+import { getUnknownPayments } from '../../shared/billing/x402/unknown-payments.ts'
+import { pack, unpack } from '../../shared/platform/packing.ts'
+import { getVault } from '../../shared/platform/vault.ts'
+import { FACILITATOR } from '../chains/facilitator.ts'
+import { createWallet, type Rail } from '../chains/wallet.ts'
+import type { Answer } from '../support/stack.ts'
+import { afterPaying, PATH, usePaidStack } from '../support/use-paid-stack.ts'
+
+const { stack, chains, send, asked, countLookups, getLedger, getLatestPayment } = usePaidStack()
+const SETTLE = `${FACILITATOR}settle`
+const BOTH: Rail[] = ['Base', 'Solana']
+
+async function prepare(rail: Rail = 'Base') {
+  const wallet = await createWallet(chains, rail)
+  const rows = (await getLedger()).length
+  return {
+    wallet,
+    before: await wallet.getBalances(),
+    payment: await wallet.sign(stack.url + PATH),
+    getNewRows: async () => (await getLedger()).slice(rows),
+  }
+}
+
+/** Plays the next request to settle in another way. */
+function onNextSettle(play: (request: Request) => Promise<Response>) {
+  let hasPlayed = false
+  stack.simulator.serve(SETTLE, (request) => {
+    const handle = hasPlayed ? chains.handle : play
+    hasPlayed = true
+    return handle(request)
+  })
+}
+
+const loseTheReply = () =>
+  onNextSettle((request) => chains.handle(request).then(() => new Response('', { status: 504 })))
+const letHoldsLapse = () => stack.query('ACCOUNTS', 'UPDATE payments SET held_until = 1')
+const listUnknown = async () =>
+  getUnknownPayments({ ACCOUNTS: await stack.getMiniflare().getD1Database('ACCOUNTS', 'redshank-jobs') } as any)
+
+function expectUnknown({ status, body, headers }: Answer) {
+  expect([status, body.settlement, body.data, body.accepts]).toEqual([503, 'pending', undefined, undefined])
+  expect([headers.has('payment-required'), headers.has('retry-after')]).toEqual([false, true])
+}
+
+describe('an unknown outcome', () => {
+  test.each(BOTH)('on %s that did settle is found on the chain by the resend', async (rail) => {
+    const { wallet, before, payment, getNewRows } = await prepare(rail)
+    loseTheReply()
+    expectUnknown(await send(payment))
+    expect(await getNewRows()).toEqual([])
+    expect((await send(payment, { email: 'other@example.org' })).status).toBe(409)
+
+    const { data, headers } = await send(payment)
+    expect(data.found).toBe(true)
+    const { transaction } = wallet.getReceipt(headers)
+    expect(transaction).toMatch(/^\w{64,}$/)
+    expect(await getNewRows()).toMatchObject([{ cover: 'x402', reference: expect.stringContaining(transaction) }])
+    expect([countLookups(), asked('settle').length]).toEqual([1, 1])
+    expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  })
+
+  test.each(BOTH)('on %s that did not settle is shown to the operator, and settled by the cron', async (rail) => {
+    const { wallet, before, payment, getNewRows } = await prepare(rail)
+    stack.simulator.fail(SETTLE, 'reset', { times: 1 })
+    stack.simulator.serve(SETTLE, chains.handle)
+    const first = await send(payment)
+    expectUnknown(first)
+    const request_id = first.headers.get('x-request-id')
+    expect(await listUnknown()).toMatchObject({ count: 1, oldest: [{ request_id, amount_usd: 0.15 }] })
+    expect(JSON.stringify(await getLatestPayment())).not.toMatch(new RegExp(wallet.address, 'i'))
+
+    await stack.runScheduled()
+    expect(await listUnknown()).toEqual({ count: 0, oldest: [] })
+    expect(await getNewRows()).toMatchObject([{ id: request_id, cover: 'x402' }])
+    expect((await send(payment)).data.found).toBe(true)
+    expect(asked('settle')[1].body).toBe(asked('settle')[0].body)
+    expect(countLookups()).toBe(1)
+    expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  })
+
+  test('is never a 402, however the facilitator fails', async () => {
+    const { wallet, before, payment } = await prepare()
+    stack.simulator.serve(SETTLE, async () => Response.json({ success: false, errorReason: 'unexpected_settle_error' }))
+    expectUnknown(await send(payment))
+    for (const fault of ['500', '429', '401', 'html', 'cut-off', 'wrong-shape'] as const) {
+      stack.simulator.fail(SETTLE, fault, { times: 1 })
+      expectUnknown(await send(payment))
+    }
+    stack.simulator.serve(SETTLE, async () => Response.json({ success: false, errorReason: 'insufficient_funds' }))
+    expectUnknown(await send(payment))
+
+    stack.simulator.serve(SETTLE, chains.handle)
+    const answers = await Promise.all(Array.from({ length: 10 }, () => send(payment)))
+    expect(answers.map(({ status }) => status)).toEqual(Array(10).fill(200))
+    expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  })
+
+  test('that the facilitator calls pending is asked about again at once', async () => {
+    const { wallet, before, payment } = await prepare()
+    const pending = { success: false, errorReason: 'settlement_pending', transaction: `0x${'ab'.repeat(32)}` }
+    onNextSettle(async () => Response.json(pending))
+    expect((await send(payment)).status).toBe(200)
+    expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  })
+
+  test('is no payment if its nonce went to another transfer', async () => {
+    const { wallet, before, payment, getNewRows } = await prepare()
+    onNextSettle(async () => new Response('', { status: 504 }))
+    expectUnknown(await send(payment))
+    await chains.evm.spendNonce(wallet.account, payment.payload.authorization.nonce)
+
+    expect((await send(payment)).status).toBe(402)
+    expect(await getNewRows()).toEqual([])
+    expect(await wallet.getBalances()).toEqual(before)
+  })
+
+  test('on Solana is void once its blockhash has long expired', async () => {
+    const { wallet, before, payment } = await prepare('Solana')
+    stack.simulator.serve(SETTLE, () => new Response('', { status: 504 }))
+    expectUnknown(await send(payment))
+    chains.solana.expireBlockhash()
+    expectUnknown(await send(payment))
+
+    const { id, settlement_sealed } = await getLatestPayment()
+    const vault = getVault(stack.getSettings())
+    const settlement = JSON.parse(unpack(vault, `settlement:${id}`, settlement_sealed))
+    const aged = pack(vault, `settlement:${id}`, JSON.stringify({ ...settlement, since: Date.now() - 600_000 }))
+    await stack.query('ACCOUNTS', 'UPDATE payments SET settlement_sealed = ? WHERE id = ?', aged, id)
+    await stack.runScheduled()
+    expect(await getLatestPayment()).toMatchObject({ state: 'failed', settlement_sealed: null, answer_sealed: null })
+    expect(await wallet.getBalances()).toEqual(before)
+  })
+})
+
+test('a payer who empties the wallet during the work gets no data, and after three times no work', async () => {
+  const { wallet, getNewRows } = await prepare()
+  stack.simulator.serve(SETTLE, async (request) => {
+    await chains.evm.setBalance(wallet.address, 0)
+    return chains.handle(request)
+  })
+  const errors = []
+  for (let round = 0; round < 4; round++) {
+    await chains.evm.setBalance(wallet.address, 1_000_000)
+    const { status, body } = await send(await wallet.sign(stack.url + PATH))
+    expect([status, body.data]).toEqual([402, undefined])
+    errors.push(body.error.match(/could not be settled|keep failing/)[0])
+  }
+  expect(errors).toEqual([...Array(3).fill('could not be settled'), 'keep failing'])
+  expect(countLookups()).toBe(3)
+  expect(await getNewRows()).toEqual([])
+
+  stack.simulator.serve(SETTLE, chains.handle)
+  expect((await send((await prepare()).payment)).status).toBe(200)
+})
+
+test('a payment that someone else submitted to the chain first still buys its answer', async () => {
+  const { wallet, before, payment } = await prepare()
+  onNextSettle(async (request) => {
+    await chains.handle(request.clone())
+    return chains.handle(request)
+  })
+  expect((await send(payment)).status).toBe(200)
+  expect(await wallet.getBalances()).toEqual(afterPaying(before))
+})
+
+test('a crash, during the work or after the money moved, costs one payment and loses no answer', async () => {
+  const [working, settling] = [await prepare(), await prepare('Solana')]
+  stack.simulator.fail('hudsonrock', 'timeout', { times: 1 })
+  const lost = [send(working.payment).catch(() => null)]
+  await expect.poll(countLookups, { timeout: 30_000 }).toBe(1)
+  onNextSettle((request) => chains.handle(request).then(() => new Promise(() => {})))
+  lost.push(send(settling.payment).catch(() => null))
+  await expect.poll(settling.wallet.getBalances, { timeout: 30_000 }).toEqual(afterPaying(settling.before))
+
+  await stack.restart()
+  await Promise.all(lost)
+  await letHoldsLapse()
+  for (const { wallet, before, payment } of [working, settling]) {
+    expect((await send(payment)).data.found).toBe(true)
+    expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  }
+  expect(await working.getNewRows()).toHaveLength(2)
+  expect(asked('settle')).toHaveLength(2)
+})
+
+test('an unknown outcome on Base is void once the chain is past its time', async () => {
+  const { wallet, before, payment } = await prepare()
+  stack.simulator.serve(SETTLE, () => new Response('', { status: 504 }))
+  expectUnknown(await send(payment))
+
+  const id = await chains.evm.client.snapshot()
+  await chains.evm.client.setNextBlockTimestamp({ timestamp: BigInt(payment.payload.authorization.validBefore) })
+  await chains.evm.client.mine({ blocks: 1 })
+  const { status } = await send(payment)
+  await chains.evm.client.revert({ id })
+  expect(status).toBe(402)
+  expect(await wallet.getBalances()).toEqual(before)
+})
+
+test('with no node to read, only a spent nonce turns a refused retry into a payment', async () => {
+  await stack.restart({ X402_RPC_URL_EVM: '', PROVIDER_TIMEOUT_MS: '3000' })
+  const { wallet, before, payment, getNewRows } = await prepare()
+  onNextSettle((request) => chains.handle(request).then(() => new Promise(() => {})))
+  expectUnknown(await send(payment))
+  await expect.poll(wallet.getBalances, { timeout: 30_000 }).toEqual(afterPaying(before))
+  // The local token reverts in other words than USDC, so the facilitator cannot name the cause.
+  expectUnknown(await send(payment))
+
+  const spent = { success: false, errorReason: 'invalid_exact_evm_nonce_already_used', transaction: '' }
+  onNextSettle(async () => Response.json(spent))
+  expect((await send(payment)).data.found).toBe(true)
+  expect(await getNewRows()).toMatchObject([{ reference: 'eip155:8453/unreported' }])
+})
