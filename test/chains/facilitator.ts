@@ -9,8 +9,8 @@ import { SOLANA, startSolanaChain } from './solana.ts'
 
 /** Names behind `EGRESS_URL`, which the simulator answers. The first is spelt as an operator's local facilitator is. */
 export const FACILITATOR = '127.0.0.1:4021/x402/'
-const EVM_NODE = 'base-node.example/'
-const SOLANA_NODE = 'solana-node.example/'
+export const EVM_NODE = 'base-node.example/'
+export const SOLANA_NODE = 'solana-node.example/'
 
 export type Chains = Awaited<ReturnType<typeof startChains>>
 

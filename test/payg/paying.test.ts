@@ -1,5 +1,6 @@
 import { ExactEvmScheme } from '@x402/evm/exact/client'
 import { beforeAll, describe, expect, test } from 'vitest'
+import { tokenSecurity } from '../../shared/checks/crypto/token-security.ts'
 import { FACILITATOR } from '../chains/facilitator.ts'
 import { createWallet, RAILS } from '../chains/wallet.ts'
 import { cast } from '../simulator/cast.ts'
@@ -8,7 +9,7 @@ import { afterPaying, PATH, PRICE, usePaidStack } from '../support/use-paid-stac
 const { stack, chains, send, asked, countLookups, getLedger, getLatestPayment } = usePaidStack()
 const post = (body: object) => ({ method: 'POST', body: JSON.stringify(body) })
 const BREACH = '/v1/payg/breach'
-const WATCHLIST = '/v1/payg/oauth-watchlist'
+const WALLET_RISK = '/v1/payg/wallet-risk'
 const OTHER_ADDRESS = `0x${'11'.repeat(20)}`
 
 describe.each(RAILS)('on %s', (rail) => {
@@ -56,11 +57,11 @@ describe.each(RAILS)('on %s', (rail) => {
     stack.simulator.fail('hibp', '429', { times: 1 })
     expect((await send(await wallet.sign(stack.url + BREACH), undefined, BREACH)).status).toBe(429)
 
-    // No session corpus is loaded, so for an address without breaches this check has no verdict.
-    const unsure = await send(await wallet.sign(stack.url + WATCHLIST), { email: cast.cleanEmail }, WATCHLIST)
+    // No sanctions list is loaded, so for an unremarkable wallet this check has no verdict.
+    const unsure = await send(await wallet.sign(stack.url + WALLET_RISK), { address: OTHER_ADDRESS }, WALLET_RISK)
     expect([unsure.status, unsure.data.degraded, unsure.headers.get('x-rs-charged-usd')]).toEqual([200, true, '0.00'])
     expect(() => wallet.getReceipt(unsure.headers)).toThrow()
-    expect((await getLedger()).at(-1)).toMatchObject({ check_name: 'oauth-watchlist', cover: 'none', price: 0 })
+    expect((await getLedger()).at(-1)).toMatchObject({ check_name: 'wallet-risk', cover: 'none', price: 0 })
 
     expect(asked('settle')).toEqual([])
     expect(await wallet.getBalances()).toEqual(before)
@@ -101,9 +102,9 @@ describe.each(RAILS)('on %s', (rail) => {
   test('one payment sent at once to two routes of the same price buys one of them', async () => {
     const wallet = await createWallet(chains, rail)
     const before = await wallet.getBalances()
-    const paths = ['/v1/payg/secret-scan-text', '/v1/payg/cert-expiry']
+    const paths = ['/v1/payg/secret-scan-text', '/v1/payg/token-security']
     const payment = await wallet.sign(stack.url + paths[0])
-    const body = { content: 'nothing here', domain: cast.cleanDomain }
+    const body = { content: 'nothing here', ...tokenSecurity.example }
     const answers = await Promise.all(paths.map((path) => send(payment, body, path)))
 
     expect(answers.filter(({ body }) => !/for another request/.test(body.error)).map(({ status }) => status)).toEqual([

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { getUnknownPayments } from '../../shared/billing/x402/unknown-payments.ts'
 import { pack, unpack } from '../../shared/platform/packing.ts'
 import { getVault } from '../../shared/platform/vault.ts'
-import { FACILITATOR } from '../chains/facilitator.ts'
+import { EVM_NODE, FACILITATOR, SOLANA_NODE } from '../chains/facilitator.ts'
 import { createWallet, type Rail } from '../chains/wallet.ts'
 import type { Answer } from '../support/stack.ts'
 import { afterPaying, PATH, usePaidStack } from '../support/use-paid-stack.ts'
@@ -44,9 +44,17 @@ function expectUnknown({ status, body, headers }: Answer) {
 }
 
 describe('an unknown outcome', () => {
-  test.each(BOTH)('on %s that did settle is found on the chain by the resend', async (rail) => {
+  test.each(BOTH)('on %s that did settle is found on the chain at once', async (rail) => {
+    const { wallet, before, payment } = await prepare(rail)
+    loseTheReply()
+    expect((await send(payment)).status).toBe(200)
+    expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  })
+
+  test.each(BOTH)('on %s is found by the resend, if the node was down too', async (rail) => {
     const { wallet, before, payment, getNewRows } = await prepare(rail)
     loseTheReply()
+    stack.simulator.fail(rail === 'Solana' ? SOLANA_NODE : EVM_NODE, '500', { times: 1 })
     expectUnknown(await send(payment))
     expect(await getNewRows()).toEqual([])
     expect((await send(payment, { email: 'other@example.org' })).status).toBe(409)
@@ -142,7 +150,8 @@ test('a payer who empties the wallet during the work gets no data, and after thr
   const errors = []
   for (let round = 0; round < 4; round++) {
     await chains.evm.setBalance(wallet.address, 1_000_000)
-    const { status, body } = await send(await wallet.sign(stack.url + PATH))
+    const { status, body, headers } = await send(await wallet.sign(stack.url + PATH))
+    if (round < 3) expect(wallet.getReceipt(headers).success).toBe(false)
     expect([status, body.data]).toEqual([402, undefined])
     errors.push(body.error.match(/could not be settled|keep failing/)[0])
   }
@@ -199,7 +208,7 @@ test('an unknown outcome on Base is void once the chain is past its time', async
 })
 
 test('with no node to read, only a spent nonce turns a refused retry into a payment', async () => {
-  await stack.restart({ X402_RPC_URL_EVM: '', PROVIDER_TIMEOUT_MS: '3000' })
+  await stack.restart({ X402_RPC_URL_EVM: '', PROVIDER_TIMEOUT_MS: '4000' })
   const { wallet, before, payment, getNewRows } = await prepare()
   onNextSettle((request) => chains.handle(request).then(() => new Promise(() => {})))
   expectUnknown(await send(payment))

@@ -1,6 +1,12 @@
 import { requirePayees } from '../../shared/billing/x402/networks.ts'
 import type { Product } from '../../shared/billing/x402/offers.ts'
-import { encodeHeader, type Payment, PaymentRefused, parsePayment } from '../../shared/billing/x402/payment.ts'
+import {
+  encodeHeader,
+  type Payment,
+  PaymentRefused,
+  parsePayment,
+  SettlementFailed,
+} from '../../shared/billing/x402/payment.ts'
 import { type Sale, sell } from '../../shared/billing/x402/sell.ts'
 import {
   createCheckContext,
@@ -51,7 +57,14 @@ async function serve(c: RequestContext, listing: Listing): Promise<Response> {
     const header = c.req.header('payment-signature') || c.req.header('x-payment')
     if (!header) throw new PaymentRefused(`This call costs $${formatUsd(product.price)} in USDC, paid over x402.`)
     const payment = parsePayment(header)
-    return respond(payment, await buy(c, product, payment))
+    const sale = await buy(c, product, payment).catch((error) => {
+      if (error instanceof SettlementFailed) {
+        const errorReason = error.reason || 'settlement_failed'
+        c.set('replyHeaders', toReceipt(payment, { success: false, errorReason, transaction: '' }))
+      }
+      throw error
+    })
+    return respond(payment, sale)
   } catch (error) {
     throw error instanceof PaymentRefused ? await createChallenge(c.env, product, error.message) : error
   }
@@ -73,11 +86,15 @@ async function buy(c: RequestContext, product: Product, payment: Payment): Promi
   return sell(c.env, { requestId: c.get('requestId'), product, payment, input, work })
 }
 
-function respond({ version, network }: Payment, { data, charged, transaction, payer, replayed }: Sale): Response {
-  const [header, name] = version === 1 ? ['x-payment-response', network.v1Name] : ['payment-response', network.id]
+function respond(payment: Payment, { data, charged, transaction, payer, replayed }: Sale): Response {
   return succeedWithJson(data, {
     'x-rs-charged-usd': formatUsd(charged),
-    ...(charged > 0 && { [header]: encodeHeader({ success: true, transaction, network: name, payer }) }),
+    ...(charged > 0 && toReceipt(payment, { success: true, transaction, payer })),
     ...(replayed && { 'idempotent-replayed': 'true' }),
   })
+}
+
+function toReceipt({ version, network }: Payment, outcome: object): Record<string, string> {
+  const [header, name] = version === 1 ? ['x-payment-response', network.v1Name] : ['payment-response', network.id]
+  return { [header]: encodeHeader({ ...outcome, network: name }) }
 }

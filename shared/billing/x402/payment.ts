@@ -28,6 +28,17 @@ export interface Payment {
 /** The payment is not taken, and no money moved for this request. The caller gets a new challenge. */
 export class PaymentRefused extends Error {}
 
+/** A verified payment that could not be settled. */
+export class SettlementFailed extends PaymentRefused {
+  /** The facilitator's code, if it gave one. */
+  readonly reason: string
+
+  constructor(reason = '') {
+    super(`The payment could not be settled${reason && ` (${reason})`}, and nothing was charged.`)
+    this.reason = reason
+  }
+}
+
 const hex = (digits: string) => z.string().regex(new RegExp(`^0x[0-9a-fA-F]${digits}$`))
 const amount = z.union([z.string().regex(/^\d{1,78}$/), z.int().min(0)]).transform((value) => BigInt(value).toString())
 

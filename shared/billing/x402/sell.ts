@@ -11,7 +11,7 @@ import { sendEvents } from '../metering.ts'
 import { claimPayment, keepsFailing, type PaymentRow, releaseClaim, startWork } from './claims.ts'
 import { matchPayment, type Product } from './offers.ts'
 import type { Outcome } from './outcome.ts'
-import { type Payment, PaymentRefused } from './payment.ts'
+import { type Payment, PaymentRefused, SettlementFailed } from './payment.ts'
 import { type Answer, createPaymentContext, readAnswer, reconcile, settle, startSettling } from './settlements.ts'
 
 export interface Order {
@@ -102,7 +102,7 @@ async function verifyAndWork(env: Env, { requestId, product, payment, work }: Or
 
 /** Takes up a payment that an earlier, identical request claimed. Null while that one is still at work. */
 async function resume(env: Env, row: PaymentRow, hasWaited: boolean): Promise<Sale | null> {
-  if (row.state === 'failed') throw unsettled('')
+  if (row.state === 'failed') throw new SettlementFailed()
   if (row.state === 'settled') return replay(env, row, row.transaction_id ?? '')
   if (row.state !== 'settling' || row.held_until > Date.now()) return null
   // The attempt that this request waited for has just ended without an outcome. Twenty copies need not each repeat it.
@@ -118,7 +118,7 @@ function replay(env: Env, row: PaymentRow, transaction: string): Sale {
 }
 
 function requireSettled({ state, transaction, reason }: Outcome): string {
-  if (state === 'failed') throw unsettled(reason)
+  if (state === 'failed') throw new SettlementFailed(reason)
   if (state === 'settling') throw unknownOutcome()
   return transaction
 }
@@ -127,10 +127,6 @@ function refuseReuse({ state }: PaymentRow): Error {
   return state === 'settled' || state === 'failed'
     ? new PaymentRefused('This payment was already used for another request.')
     : new Refusal(409, 'This payment is in use for another request.')
-}
-
-function unsettled(reason: string): PaymentRefused {
-  return new PaymentRefused(`The payment could not be settled${reason && ` (${reason})`}, and nothing was charged.`)
 }
 
 function unknownOutcome(): Refusal {
