@@ -17,10 +17,10 @@ export interface PaidDemo {
 export async function startPaidDemo(simulator: Simulator): Promise<PaidDemo> {
   const chains = await startChains()
   chains.serveBehind(simulator)
-  return { settings: chains.settings, pay: (serviceUrl) => pay(chains, serviceUrl), stop: chains.stop }
+  return { settings: chains.settings, pay: (serviceUrl) => makePaidCall(chains, serviceUrl), stop: chains.stop }
 }
 
-async function pay(chains: Chains, serviceUrl: string): Promise<string[]> {
+export async function makePaidCall(chains: Chains, serviceUrl: string): Promise<string[]> {
   const wallet = await createWallet(chains)
   const describeBalances = async () => {
     const { payer, payee } = await wallet.getBalances()

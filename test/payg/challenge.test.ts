@@ -45,6 +45,7 @@ test("Base is offered while the facilitator's list is down, and Solana once it i
 test('every available check challenges before it reads the body, and only those are in discovery', async () => {
   const { checks } = (await stack.post('/v1/checks')).data
   const discovery: any = await (await discover()).json()
+  const customer = await stack.createCustomer()
   const offered = []
   for (const check of catalogue) {
     const url = `${stack.url}/v1/payg/${check.name}`
@@ -64,7 +65,7 @@ test('every available check challenges before it reads the body, and only those 
       expect(answer.headers.get('payment-required')?.length).toBeLessThan(8000)
       offered.push({ resource: url, accepts: challenge.accepts, extensions: challenge.extensions })
     } else {
-      expect([500, 502]).toContain(answer.status)
+      expect(answer.status, check.name).toBe((await customer.check(check.name, check.example)).status)
       expect(answer.body.error).toContain(needs[0])
       expect(answer.headers.has('payment-required')).toBe(false)
     }
@@ -72,7 +73,6 @@ test('every available check challenges before it reads the body, and only those 
   expect(discovery).toMatchObject({ items: offered, resources: offered.map(({ resource }) => resource) })
   expect(discovery.resources).toContain(stack.url + PATH)
   expect((await stack.post('/v1/payg/sim-swap')).status).toBe(502)
-  expect((await stack.post('/v1/payg/session-risk')).status).toBe(500)
 })
 
 test('a malformed payment is a 400 that names the fault', async () => {

@@ -2,6 +2,7 @@ import { ExactEvmScheme } from '@x402/evm/exact/client'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { tokenSecurity } from '../../shared/checks/crypto/token-security.ts'
 import { FACILITATOR } from '../chains/facilitator.ts'
+import { makePaidCall } from '../chains/paid-demo.ts'
 import { createWallet, RAILS } from '../chains/wallet.ts'
 import { cast } from '../simulator/cast.ts'
 import { afterPaying, PATH, PRICE, usePaidStack } from '../support/use-paid-stack.ts'
@@ -223,6 +224,11 @@ describe('a payment on Base', () => {
     }
     expect(lookups).toEqual([1, 1, 2])
   })
+})
+
+test("the demo's paid call shows the challenge, the receipt and the balances", async () => {
+  const lines = await makePaidCall(chains, stack.url)
+  expect(lines.join('\n')).toMatch(/Before +payer 10.00 .*Challenge +402 .*Receipt +0x\w{64} .*After +payer 9.85 /s)
 })
 
 /** The same payment in other bytes: hex in upper case, or something in the fee payer's empty signature. */
