@@ -7,6 +7,7 @@ import type { Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
 import { DAY, toIso } from '../../shared/platform/time.ts'
 import { accountSchema, requireAccount, viewAccount } from './account-view.ts'
+import { cursorField } from './paging.ts'
 
 export const infoRoute: Route = defineOperation({
   path: '/v1/account/info',
@@ -27,10 +28,7 @@ export const usageRoute: Route = defineOperation({
   description: 'The rows are exact at once. `daily` sums the last 30 days from metering events, a few seconds later.',
   input: z.object({
     limit: z.int().min(1).max(1000).default(100),
-    cursor: z
-      .string()
-      .regex(/^\d{1,15}$/, 'must be the next_cursor of an earlier page')
-      .nullish(),
+    cursor: cursorField,
   }),
   output: z.object({
     rows: z.array(

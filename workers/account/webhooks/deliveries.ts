@@ -5,6 +5,7 @@ import { Refusal } from '../../../shared/platform/errors.ts'
 import { toIso } from '../../../shared/platform/time.ts'
 import { NOTICE_TYPES } from '../../../shared/webhooks/notices.ts'
 import { DELIVERY_STATUSES, type Delivery, getWebhook } from '../../../shared/webhooks/webhook.ts'
+import { cursorField } from '../paging.ts'
 import { requireReceiver } from './registration.ts'
 
 const asCustomer = { access: 'key', tag: 'webhooks' } as const
@@ -40,10 +41,7 @@ export const deliveriesRoute: Route = defineOperation({
   input: z.object({
     status: z.enum(DELIVERY_STATUSES).optional(),
     limit: z.int().min(1).max(200).default(50),
-    cursor: z
-      .string()
-      .regex(/^\d{1,15}$/, 'must be the next_cursor of an earlier page')
-      .nullish(),
+    cursor: cursorField,
   }),
   output: z.object({
     webhook: z.object({ url: z.string(), events: z.array(z.enum(NOTICE_TYPES)), disabled: z.boolean() }).nullable(),
