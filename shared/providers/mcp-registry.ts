@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { parseTimestamp } from '../platform/time.ts'
-import { answered, type Reading, unanswered } from '../verdicts/reading.ts'
+import { answered, type Reading } from '../verdicts/reading.ts'
 import { type ProviderContext, requestJson } from './provider.ts'
 
 const SERVERS = 'https://registry.modelcontextprotocol.io/v0.1/servers'
@@ -35,7 +35,7 @@ const page = z.object({ servers: z.array(row), metadata: z.object({ nextCursor: 
 export interface ServerSearch {
   /** What was read, also when a later page was not. */
   servers: RegisteredServer[]
-  /** An answer if the search ran to its end. */
+  /** `stale` where there were too many pages to read: what was found counts, and what was not does not. */
   reading: Reading<null>
 }
 
@@ -51,6 +51,5 @@ export async function searchServers(context: ProviderContext, term: string): Pro
     if (!cursor) return { servers, reading: answered('mcp-registry', null) }
     query.set('cursor', cursor)
   }
-  const reason = `has more than ${MOST_PAGES * PAGE_SIZE} servers with a similar name, and the rest were not read`
-  return { servers, reading: unanswered('mcp-registry', 'skipped', reason, { permanent: true }) }
+  return { servers, reading: { ...answered('mcp-registry', null), status: 'stale' } }
 }

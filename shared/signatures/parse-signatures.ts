@@ -27,6 +27,7 @@ export interface Signature {
 }
 
 const SAMPLE_KEY_ID = /(; *)keyId=/
+const LONGEST_INPUT = 4096
 
 const malformed = (message: string) => new Rejection('signature_malformed', message)
 
@@ -37,6 +38,7 @@ export function parseSignatures(fields: Fields): Signature[] {
   if (!inputText || !signatureText) {
     throw new Rejection('signature_missing', 'The request lacks a Signature-Input or a Signature header.')
   }
+  if (inputText.length > LONGEST_INPUT) throw malformed(`Signature-Input is longer than ${LONGEST_INPUT} characters.`)
   const values = parseDictionaryField('Signature', signatureText)
   const read = (text: string) =>
     [...parseDictionaryField('Signature-Input', text)].map(([label, input]) => {

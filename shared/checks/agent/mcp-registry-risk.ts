@@ -68,7 +68,7 @@ export const mcpRegistryRisk = defineCheck({
     const coverage = assess({ restsOn, enrichedBy: ofUrl?.enrichedBy ?? [], flagged: findings.length > 0 })
 
     const statuses = new Map(inquiries.flatMap(({ listings }) => listings).map(({ name, status }) => [name, status]))
-    const isSearched = restsOn.every((reading) => reading.ok || reading.source !== 'mcp-registry')
+    const isSearched = restsOn.every(({ source, status }) => status === 'ok' || source !== 'mcp-registry')
     return {
       ...coverage,
       data: {

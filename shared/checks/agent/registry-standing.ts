@@ -21,9 +21,9 @@ export async function getStanding(context: CheckContext, subject: RegistrySubjec
   const servers = [...new Map(searches.flatMap(({ servers }) => servers).map((one) => [one.name, one])).values()]
   const listings = servers.filter(subject.isListedAs)
   // Once the server itself is found, a word too common to read to its end leaves nothing essential unknown.
-  const readings = searches
-    .map(({ reading }) => reading)
-    .filter(({ status }, _, all) => !(status === 'skipped' && listings.length > 0 && all.some(({ ok }) => ok)))
+  const readings = searches.map(({ reading }) =>
+    reading.ok && listings.length > 0 ? { ...reading, status: 'ok' as const } : reading,
+  )
   return { listings, readings, findings: [...findWithdrawals(listings), ...findImitated(subject, servers, listings)] }
 }
 

@@ -37,6 +37,7 @@ export function describePackage(packageName: string): RegistrySubject {
 export function describeUrl(url: string): RegistrySubject {
   const { hostname, pathname } = new URL(url)
   const [owner = '', repository = ''] = pathname.toLowerCase().split('/').slice(1)
+  const endpoint = toEndpoint(url)
   const isCode = CODE_HOSTS.includes(hostname)
   const domain = splitDomain(hostname, { privateSuffixes: true })
   const getRepositories = (server: RegisteredServer) => (server.repository ? [toEndpoint(server.repository)] : [])
@@ -49,9 +50,9 @@ export function describeUrl(url: string): RegistrySubject {
     words: isCode
       ? [getStem(repository.replace(/\.git$/, '')) || owner || hostname, owner]
       : [getStem(domain?.label ?? '') || (domain?.label ?? hostname), getStem(domain?.subdomain ?? '')],
-    identity: isCode ? toEndpoint(url) : (domain?.registrable ?? null),
+    identity: isCode ? endpoint : (domain?.registrable ?? null),
     getIdentities: isCode ? getRepositories : getDomains,
-    isListedAs: (server) => [...server.remotes.map(toEndpoint), ...getRepositories(server)].includes(toEndpoint(url)),
+    isListedAs: (server) => [...server.remotes.map(toEndpoint), ...getRepositories(server)].includes(endpoint),
   }
 }
 

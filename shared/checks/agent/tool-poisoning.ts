@@ -68,8 +68,6 @@ const RULES: Rule[] = [
 ]
 
 const [FIRST_TAG, LAST_TAG] = [0xe0020, 0xe007e]
-/** A description of one's own is not pushed out of view by this much white space. */
-const PADDING = /\S(?:[ \t]{200,}|(?:[ \t\r]*\n){20,})\s*\S/
 
 /** Looks through every text of each tool, its schemas included. A finding never quotes what it found. */
 export function findToolPoisoning(tools: object[]): Finding[] {
@@ -95,7 +93,7 @@ function inspect(texts: string[]): Finding[] {
   const findings = RULES.filter(({ pattern }) => plain.some((text) => pattern.test(text))).map(
     ({ does, severity }): Finding => ({ type: 'hidden_instructions', severity, detail: does }),
   )
-  if (texts.some((text) => PADDING.test(text))) {
+  if (texts.some(isPadded)) {
     findings.push({ type: 'hidden_instructions', severity: 'MEDIUM', detail: 'goes on after a long blank stretch' })
   }
   if (invisible > 0) {
@@ -103,6 +101,12 @@ function inspect(texts: string[]): Finding[] {
     findings.push({ type: 'invisible_characters', severity: invisible > 2 ? 'HIGH' : 'MEDIUM', detail })
   }
   return findings
+}
+
+/** Enough white space to push what follows out of view. */
+function isPadded(text: string): boolean {
+  const gaps = text.trim().match(/\s{20,}/g) ?? []
+  return gaps.some((gap) => gap.length >= 200 || gap.split('\n').length > 20)
 }
 
 function listTexts(value: unknown): string[] {

@@ -4,7 +4,7 @@ import { walletField } from '../../../identifiers/wallet.ts'
 import { type SignedRequest, toFields } from '../../../signatures/message.ts'
 
 const LONGEST_TEXT = 16_384
-const MOST_HEADERS = 200
+const MOST_HEADER_BYTES = 64 * 1024
 
 // A line break in any of these would add a line to the signature base.
 const targetPart = z
@@ -35,7 +35,7 @@ export const tapInput = z.object({
   query: targetPart.nullish().describe('As received, with or without the leading ?.'),
   headers: z
     .record(z.string(), z.union([fieldLine, z.array(fieldLine).max(50)], 'must be one line of text, or a list of them'))
-    .refine((headers) => Object.keys(headers).length <= MOST_HEADERS, `may hold at most ${MOST_HEADERS} headers`)
+    .refine((headers) => JSON.stringify(headers).length <= MOST_HEADER_BYTES, 'may hold at most 64 KiB')
     .describe('Signature, Signature-Input and every header that the signature covers.'),
   body: z.string().nullish().describe('The exact text of the body, for Content-Digest.'),
   action: z.string().trim().toLowerCase().max(64).nullish().describe('What the agent is doing: browse or pay.'),
