@@ -1,6 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/server'
+import * as z from 'zod'
 import type { CheckListing } from '../../../shared/http/deployment.ts'
 import { formatUsd, usd } from '../../../shared/platform/money.ts'
+import { scanResultSchema } from '../../../shared/scans/scan.ts'
 import { boundProperties } from './bound.ts'
 import { toObjectSchema } from './object-schema.ts'
 
@@ -21,8 +23,6 @@ export function describeCheck(listing: CheckListing): Tool {
   }
 }
 
-const count = { type: 'integer' }
-
 export const scanResultTool: Tool = {
   name: 'scan-result',
   description: [
@@ -31,20 +31,7 @@ export const scanResultTool: Tool = {
     'A `verdict` of `pending` or `unknown` is, like `degraded` elsewhere, no verdict and never clean.',
   ].join('\n'),
   inputSchema: { type: 'object', properties: { analysis_id: { type: 'string' } }, required: ['analysis_id'] },
-  outputSchema: toOutputSchema({
-    properties: {
-      analysis_id: { type: 'string' },
-      target: { type: 'string' },
-      status: { enum: ['pending', 'completed', 'failed'] },
-      verdict: { enum: ['pending', 'malicious', 'suspicious', 'clean', 'unknown'] },
-      malicious: count,
-      suspicious: count,
-      harmless: count,
-      undetected: count,
-      total_engines: count,
-    },
-    required: ['analysis_id', 'target', 'status', 'verdict'],
-  }),
+  outputSchema: toOutputSchema({ ...z.toJSONSchema(scanResultSchema, { io: 'input' }) }),
   annotations: { readOnlyHint: true },
   _meta: { 'redshank/price-usd': 0, 'redshank/family': 'scans' },
 }
