@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { domainField } from '../../identifiers/fields.ts'
 import { LLM_PROVIDERS } from '../../secrets/rule.ts'
-import { type Severity, severitySchema } from '../../verdicts/severity.ts'
+import { getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../verdicts/severity.ts'
 
 /** What every finding of a secret says about its type. */
 export const secretTypeShape = { type: z.string(), description: z.string(), severity: severitySchema }
@@ -9,6 +10,42 @@ export const llmProviderSchema = z.enum(LLM_PROVIDERS)
 
 export const ROTATE = 'Revoke and replace each credential, most severe first, then check its logs for use by others.'
 
-/** Null when nothing was found, and `UNKNOWN` when that is not established. */
-export const highestSeveritySchema = z.union([severitySchema, z.literal('UNKNOWN')]).nullable()
-export type HighestSeverity = Severity | 'UNKNOWN' | null
+/** `domain`, `vendor_domains` or both, read as one list without repeats. */
+export function domainsInput(
+  mostVendors: number,
+): z.ZodType<{ domains: string[] }, { domain?: string; vendor_domains?: string[] }> {
+  return z
+    .object({ domain: domainField.optional(), vendor_domains: z.array(domainField).max(mostVendors).optional() })
+    .transform(({ domain, vendor_domains = [] }) => ({
+      domains: [...new Set([...(domain ? [domain] : []), ...vendor_domains])],
+    }))
+    .refine(({ domains }) => domains.length > 0, 'needs domain or vendor_domains')
+}
+
+export const summaryShape = {
+  domains_checked: z.int(),
+  found: z.boolean().nullable(),
+  highest_severity: z.enum([...SEVERITIES, 'UNKNOWN']).nullable(),
+  recommendation: z.string(),
+}
+type Summary = z.infer<z.ZodObject<typeof summaryShape>>
+
+export function summarise(
+  domains: string[],
+  findings: { severity: Severity }[],
+  degraded: boolean,
+  advice: { found: string; clean: string },
+): Summary {
+  const domains_checked = domains.length
+  if (findings.length > 0) {
+    return {
+      domains_checked,
+      found: true,
+      highest_severity: getHighestSeverity(findings),
+      recommendation: `${ROTATE} ${advice.found}`,
+    }
+  }
+  if (!degraded) return { domains_checked, found: false, highest_severity: null, recommendation: advice.clean }
+  const recommendation = 'No verdict: nothing was found, but not every source was read in full. See consulted.'
+  return { domains_checked, found: null, highest_severity: 'UNKNOWN', recommendation }
+}

@@ -1,0 +1,41 @@
+import * as z from 'zod'
+import { usd } from '../../platform/money.ts'
+import { LLM_PROVIDERS } from '../../secrets/rule.ts'
+import { defineCheck } from '../check.ts'
+import { domainsInput, llmProviderSchema, summarise, summaryShape } from './findings.ts'
+import { findStolenCredentials, STOLEN_ADVICE, stolenCredentialSchema } from './stolen-credentials.ts'
+
+const advice = {
+  found: `Look for unexpected usage on the provider's bill. ${STOLEN_ADVICE}`,
+  clean: 'No LLM provider key of these domains is in the imported stealer logs.',
+}
+
+export const llmCredentialExposure = defineCheck({
+  name: 'llm-credential-exposure',
+  family: 'secrets',
+  summary: "Finds a domain's keys for 14 LLM providers in stealer logs.",
+  description: `The part of nhi-exposure that concerns these providers: ${LLM_PROVIDERS.join(', ')}.`,
+  price: usd(0.4),
+  input: domainsInput(10),
+  output: z.object({
+    ...summaryShape,
+    providers_affected: z.array(llmProviderSchema),
+    findings: z.array(stolenCredentialSchema),
+  }),
+  example: { domain: 'example.com' },
+  sources: { essential: ['machine_credentials'] },
+  failures: [500],
+  async run({ domains }, { env }) {
+    // An `llm_api_key` is of DeepSeek or of Qwen, and nothing in it says which.
+    const { coverage, findings } = await findStolenCredentials(
+      env,
+      domains,
+      (finding) => finding.llm_provider !== null || finding.type === 'llm_api_key',
+    )
+    const providers_affected = LLM_PROVIDERS.filter((name) => findings.some((finding) => finding.llm_provider === name))
+    return {
+      ...coverage,
+      data: { ...summarise(domains, findings, coverage.degraded, advice), providers_affected, findings },
+    }
+  },
+})

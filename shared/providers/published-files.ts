@@ -1,0 +1,46 @@
+import { isPublicUrl } from '../identifiers/url.ts'
+import { SECOND } from '../platform/time.ts'
+import { MOST_FILE_BYTES, readArchive } from '../secrets/archive.ts'
+import { decodeText, type VisitFile } from '../secrets/text-file.ts'
+import { answered, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
+import type { Provider } from '../verdicts/sources.ts'
+import { type OutboundRequest, REFUSED_HOST } from './egress.ts'
+import { type ProviderContext, unexpectedStatus } from './provider.ts'
+
+const MOST_ARCHIVE_BYTES = 16 * 2 ** 20
+
+/** A source that answered, but holds more than we read. */
+export function leftUnread(source: Provider): Unanswered {
+  return unanswered(source, 'skipped', 'holds more than one scan reads', { permanent: true })
+}
+
+/** A file's text. It is empty for a binary file, and where the status is one of `absent`. */
+export async function downloadText(
+  { egress }: ProviderContext,
+  request: OutboundRequest,
+  absent: number[],
+): Promise<Reading<string>> {
+  const reading = await egress.request({ ...request, download: true, maxBytes: MOST_FILE_BYTES })
+  if (!reading.ok) return reading
+  const { status, body } = reading.value
+  if (absent.includes(status)) return { ...reading, value: '' }
+  return status === 200 ? { ...reading, value: decodeText(body) } : unexpectedStatus(request.source, status)
+}
+
+/** Hands over each text file of a package's archive. Only the registry's own host may be a private one. */
+export async function downloadArchive(
+  { egress }: ProviderContext,
+  { source, url, registry }: { source: Provider; url: string; registry: string },
+  visit: VisitFile,
+): Promise<Reading<null>> {
+  const address = URL.parse(url, registry)
+  if (!address || (address.origin !== URL.parse(registry)?.origin && !isPublicUrl(address.href))) {
+    return unanswered(source, 'failed', REFUSED_HOST, { permanent: true })
+  }
+  const request = { source, url: address.href, download: true, maxBytes: MOST_ARCHIVE_BYTES, timeoutMs: 20 * SECOND }
+  return egress.stream(request, async ({ status, body }) => {
+    if (status !== 200) return unexpectedStatus(source, status)
+    const isWhole = await readArchive(body, /\.(?:whl|zip|egg)$/.test(address.pathname) ? 'zip' : 'tar.gz', visit)
+    return isWhole ? answered(source, null) : leftUnread(source)
+  })
+}
