@@ -12,21 +12,22 @@ export type IdentifierKind = 'email' | 'domain' | 'ip' | 'url' | 'phone' | 'cve'
 
 export type Field<T = string> = z.ZodType<T, string>
 
+/** A parser as a zod transform. What it refuses becomes an issue of the field. */
+export function readWith<From, To>(parse: (value: From) => To): (value: From, context: z.RefinementCtx) => To {
+  return (value, context) => {
+    try {
+      return parse(value)
+    } catch (error) {
+      if (!(error instanceof InvalidValue)) throw error
+      context.addIssue({ code: 'custom', message: error.message })
+      return z.NEVER
+    }
+  }
+}
+
 /** A request field that is read by one of the parsers in this folder. */
 export function parsedField<T>(kind: IdentifierKind, parse: (text: string) => T, maxLength = 2048): Field<T> {
-  return z
-    .string()
-    .max(maxLength)
-    .transform((text, context) => {
-      try {
-        return parse(text)
-      } catch (error) {
-        if (!(error instanceof InvalidValue)) throw error
-        context.addIssue({ code: 'custom', message: error.message })
-        return z.NEVER
-      }
-    })
-    .meta({ 'x-identifier': kind })
+  return z.string().max(maxLength).transform(readWith(parse)).meta({ 'x-identifier': kind })
 }
 
 export const emailField: Field = parsedField('email', parseEmail, 512)

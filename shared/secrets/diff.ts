@@ -19,9 +19,14 @@ interface Addition {
 
 const HUNK = /^@@+ (?:-[\d,]+ )+\+(\d+)(?:,(\d+))? @@/
 
+/** Refuses plain text, in which no line is added and so nothing would be scanned. */
+export function requireDiff(text: string): string {
+  if (!/\S/.test(text) || /^\uFEFF?(?:\+|--- |@@+ -|diff )/m.test(text)) return text
+  throw new InvalidValue('is not a unified diff: send plain text as content')
+}
+
 /** Scans the added lines of a unified diff. Lines count in the new file, and byte offsets in the diff. */
 export function scanDiff(diff: string): FileScan[] {
-  if (/\S/.test(diff) && !/^\uFEFF?(?:[+-]|@@|diff )/m.test(diff)) throw new InvalidValue('is not a unified diff')
   return readAdditions(diff).map(({ file, firstLine, byteOffset, lines }) => {
     const text = lines.join('')
     const { secrets, badChecksums } = scanText(text)

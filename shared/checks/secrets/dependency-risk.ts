@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { InvalidValue } from '../../identifiers/invalid.ts'
+import { readWith } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { SECOND } from '../../platform/time.ts'
 import { type Dependency, orderDependencies, parsePackageName, readManifest } from '../../secrets/manifest.ts'
@@ -10,18 +10,6 @@ import { findingSchema, toFinding, toUnresolved, type Unresolved, unresolvedSche
 import { getReadings, screenPackages } from './dependencies/screen.ts'
 
 const MOST_PACKAGES = 5000
-
-function readWith<From, To>(parse: (value: From) => To): (value: From, context: z.RefinementCtx) => To {
-  return (value, context) => {
-    try {
-      return parse(value)
-    } catch (error) {
-      if (!(error instanceof InvalidValue)) throw error
-      context.addIssue({ code: 'custom', message: error.message })
-      return z.NEVER
-    }
-  }
-}
 
 const input = z
   .object({

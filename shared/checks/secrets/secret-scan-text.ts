@@ -1,9 +1,9 @@
 import { Buffer } from 'node:buffer'
 import * as z from 'zod'
-import { InvalidValue } from '../../identifiers/invalid.ts'
+import { readWith } from '../../identifiers/fields.ts'
 import { Refusal } from '../../platform/errors.ts'
 import { usd } from '../../platform/money.ts'
-import { type FileScan, scanDiff } from '../../secrets/diff.ts'
+import { requireDiff, scanDiff } from '../../secrets/diff.ts'
 import { scanText } from '../../secrets/scan.ts'
 import { getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../verdicts/severity.ts'
 import { defineCheck } from '../check.ts'
@@ -13,10 +13,21 @@ const MOST_TEXT_BYTES = 2 ** 20
 
 const placeShape = { file: z.string().nullable(), line: z.int() }
 
+/** The 413 is thrown while parsing, so that it comes before any question of payment, as a 400 does. */
+function textField(name: string): z.ZodString {
+  return z.string().refine((text) => {
+    if (Buffer.byteLength(text) <= MOST_TEXT_BYTES) return true
+    throw new Refusal(413, `${name} is larger than the limit of 1 MiB (1,048,576 bytes of UTF-8). Split it.`)
+  })
+}
+
 const input = z
   .object({
-    content: z.string().optional().describe('The text to scan, up to 1 MiB of UTF-8.'),
-    diff: z.string().optional().describe('A unified diff, of which only added lines are scanned.'),
+    content: textField('content').optional().describe('The text to scan, up to 1 MiB of UTF-8.'),
+    diff: textField('diff')
+      .transform(readWith(requireDiff))
+      .optional()
+      .describe('A unified diff, of which only added lines are scanned.'),
     filename: z.string().max(1024).optional(),
     ignore_fingerprints: z
       .array(
@@ -33,12 +44,6 @@ const input = z
     ({ content, diff }) => (content === undefined) !== (diff === undefined),
     'needs exactly one of content and diff',
   )
-  // Thrown while parsing, so that it comes before any question of payment, as a 400 does.
-  .refine(({ content, diff }) => {
-    if (Buffer.byteLength(content ?? diff ?? '') <= MOST_TEXT_BYTES) return true
-    const field = content === undefined ? 'diff' : 'content'
-    throw new Refusal(413, `${field} is larger than the limit of 1 MiB (1,048,576 bytes of UTF-8). Split it.`)
-  })
 
 export const secretScanText = defineCheck({
   name: 'secret-scan-text',
@@ -76,7 +81,7 @@ export const secretScanText = defineCheck({
   bodyLimit: { bytes: 8 * 2 ** 20, status: 413 },
   async run({ content, diff = '', filename = null, ignore_fingerprints }) {
     const scans =
-      content === undefined ? readDiff(diff) : [{ ...scanText(content), file: null, bytes: Buffer.byteLength(content) }]
+      content === undefined ? scanDiff(diff) : [{ ...scanText(content), file: null, bytes: Buffer.byteLength(content) }]
     const ignored = new Set(ignore_fingerprints)
     const all = scans.flatMap(({ file, secrets }) =>
       secrets.map(({ type, description, severity, line, byteOffset, length, fingerprint, llmProvider }) => ({
@@ -115,15 +120,6 @@ export const secretScanText = defineCheck({
     }
   },
 })
-
-function readDiff(diff: string): FileScan[] {
-  try {
-    return scanDiff(diff)
-  } catch (error) {
-    if (!(error instanceof InvalidValue)) throw error
-    throw new Refusal(400, `diff ${error.message}. Send plain text as content.`)
-  }
-}
 
 function countSeverities(findings: { severity: Severity }[]): Record<Severity, number> {
   const counts = { CRITICAL: 0, HIGH: 0, MEDIUM: 0, LOW: 0 }
