@@ -1,1 +1,3 @@
-export const infrastructureChecks = [] as const
+import { certExpiry } from './cert-expiry.ts'
+
+export const infrastructureChecks = [certExpiry] as const

@@ -1,0 +1,29 @@
+import * as z from 'zod'
+import { SECOND } from '../../platform/time.ts'
+import type { Egress } from '../egress.ts'
+import { requestJson } from '../provider.ts'
+import { type Resolver, toDnsAnswer } from './resolver.ts'
+
+const TYPE_NUMBERS = { A: 1, AAAA: 28 }
+const TIMEOUT = 3 * SECOND
+
+const jsonReply = z.object({
+  Status: z.int(),
+  Answer: z.array(z.object({ type: z.int(), data: z.string() })).nullish(),
+})
+
+/** Cloudflare's JSON form of DNS over HTTPS: one request a name, on each of an invocation's six connections. */
+export function createHttpsResolver(egress: Egress): Resolver {
+  return {
+    lanes: 6,
+    async resolve(name, type) {
+      const url = `https://cloudflare-dns.com/dns-query?${new URLSearchParams({ name, type })}`
+      const headers = { accept: 'application/dns-json' }
+      const reply = await requestJson({ egress }, { source: 'dns', url, headers, timeoutMs: TIMEOUT }, jsonReply)
+      if (!reply.ok) return reply
+      const records = reply.value.Answer?.filter((record) => record.type === TYPE_NUMBERS[type]) ?? []
+      const addresses = records.map((record) => record.data)
+      return toDnsAnswer(reply.value.Status, addresses)
+    },
+  }
+}
