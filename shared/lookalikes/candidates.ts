@@ -22,6 +22,8 @@ interface Suffix {
 
 /** With the corpus matches and wildcard probes, a sweep asks for about 8,000 names. */
 export const MOST_CANDIDATES = 7800
+/** Over HTTPS, six connections at 50 ms a query finish this many in 12.5 s. */
+export const HTTPS_CANDIDATES = 1500
 /** However many names a long label pins, this many are still chosen by likelihood. */
 const FEWEST_GUESSES = 500
 

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { splitDomain } from '../identifiers/domain.ts'
 import { DAY, parseTimestamp } from '../platform/time.ts'
 import { answered, mapReading, type Reading } from '../verdicts/reading.ts'
+import { rememberReading } from '../verdicts/remember-reading.ts'
 import { type ProviderContext, requestJson } from './provider.ts'
 
 /** A registration younger than this many days is a warning sign. */
@@ -33,14 +34,15 @@ const domainReply = z
 
 /** IANA's bootstrap list (RFC 9224). */
 export async function getRegistries(context: ProviderContext): Promise<Reading<Registries>> {
-  const { value } = await context.cache.remember(
+  const load = () =>
+    requestJson(context, { source: 'rdap', url: 'https://data.iana.org/rdap/dns.json' }, bootstrapReply)
+  const { reading } = await rememberReading(
+    context.cache,
     { policy: 'rdap-bootstrap', subject: 'dns' },
-    {
-      load: () => requestJson(context, { source: 'rdap', url: 'https://data.iana.org/rdap/dns.json' }, bootstrapReply),
-      classify: (reading) => (reading.ok ? 'clean' : null),
-    },
+    load,
+    () => false,
   )
-  return value
+  return reading
 }
 
 /**

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { type AddressInfo, createServer, type Socket } from 'node:net'
 import packet from 'dns-packet'
+import { readMessages } from '../../shared/providers/dns/connection.ts'
 import { answerQuery, createZone, type Zone } from './dns-zone.ts'
 
 export interface ResolverBehaviour {
@@ -17,7 +18,7 @@ export interface TcpResolver {
   /** For `DNS_TCP`. */
   address: string
   behaviour: ResolverBehaviour
-  seen: { connections: number; queries: { name: string; at: number }[] }
+  seen: { connections: number; queries: string[] }
   /** Back to the default behaviour, with nothing seen. */
   reset(): void
   stop(): Promise<void>
@@ -66,17 +67,14 @@ function serve(socket: Socket, { behaviour, seen }: TcpResolver): void {
     if (--repliesLeft === 0) socket.end()
   }
 
-  let unread = Buffer.alloc(0)
-  socket.on('data', (chunk: Buffer) => {
-    unread = Buffer.concat([unread, chunk])
-    for (let query = packet.streamDecode(unread); query; query = packet.streamDecode(unread)) {
-      unread = unread.subarray(2 + unread.readUInt16BE(0))
-      const name = query.questions?.[0]?.name ?? ''
-      seen.queries.push({ name, at: performance.now() })
-      const latency = behaviour.getLatencyMs(name)
-      if (latency !== null) setTimeout(reply, latency, query)
-    }
-  })
+  const receive = (message: Buffer) => {
+    const query = packet.decode(message)
+    const name = query.questions?.[0]?.name ?? ''
+    seen.queries.push(name)
+    const latency = behaviour.getLatencyMs(name)
+    if (latency !== null) setTimeout(reply, latency, query)
+  }
+  readMessages(socket, receive).catch(() => socket.destroy())
 }
 
 /** The cut moves along, so that it also falls inside the length prefix. */

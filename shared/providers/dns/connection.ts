@@ -60,7 +60,10 @@ export function openConnection(address: ResolverAddress, { onMessage, onEnd }: C
 }
 
 /** A chunk may hold several messages, or part of one. */
-async function readMessages(stream: ReadableStream<Uint8Array>, onMessage: (message: Buffer) => void): Promise<void> {
+export async function readMessages(
+  stream: AsyncIterable<Uint8Array>,
+  onMessage: (message: Buffer) => void,
+): Promise<void> {
   let unread = Buffer.alloc(0)
   for await (const chunk of stream) {
     unread = Buffer.concat([unread, chunk])

@@ -1,11 +1,14 @@
 import * as z from 'zod'
 import { SECOND } from '../../platform/time.ts'
+import { unanswered } from '../../verdicts/reading.ts'
 import type { Egress } from '../egress.ts'
 import { requestJson } from '../provider.ts'
 import { type Resolver, toDnsAnswer } from './resolver.ts'
 
 const TYPE_NUMBERS = { A: 1, AAAA: 28 }
 const TIMEOUT = 3 * SECOND
+/** An invocation may make 10,000 subrequests, and enrichment and billing come after the sweep. */
+const MOST_QUERIES = 9000
 
 const jsonReply = z.object({
   Status: z.int(),
@@ -14,9 +17,11 @@ const jsonReply = z.object({
 
 /** Cloudflare's JSON form of DNS over HTTPS: one request a name, on each of an invocation's six connections. */
 export function createHttpsResolver(egress: Egress): Resolver {
+  let queries = 0
   return {
     lanes: 6,
     async resolve(name, type) {
+      if (++queries > MOST_QUERIES) return unanswered('dns', 'failed', 'needed more queries than one call may make')
       const url = `https://cloudflare-dns.com/dns-query?${new URLSearchParams({ name, type })}`
       const headers = { accept: 'application/dns-json' }
       const reply = await requestJson({ egress }, { source: 'dns', url, headers, timeoutMs: TIMEOUT }, jsonReply)

@@ -28,7 +28,7 @@ export class PipelinedResolver implements Resolver {
   #connection: Connection | null = null
   #lastId = 0
   #barren = 0
-  #hasAnswered = false
+  #replies = 0
   #isClosed = false
 
   constructor(address: ResolverAddress, deadline: number) {
@@ -50,8 +50,10 @@ export class PipelinedResolver implements Resolver {
     this.#pending.set(id, { name, type, frame, settle })
     this.#connect().send(frame)
 
+    const repliesBefore = this.#replies
     const reading = await raceDeadline(promise, Math.min(this.#deadline, Date.now() + TIMEOUT), () => {
-      if (!this.#hasAnswered) this.close()
+      // Silence on every query for this long is a dead connection, not a slow name.
+      if (this.#replies === repliesBefore) this.close()
       return unanswered('dns', 'timeout', 'did not answer in time')
     })
     this.#pending.delete(id)
@@ -86,7 +88,7 @@ export class PipelinedResolver implements Resolver {
     if (!query || type !== 'response' || questions.some(({ name }) => name.toLowerCase() !== query.name)) return
     this.#pending.delete(id)
     this.#barren = 0
-    this.#hasAnswered = true
+    this.#replies++
     const addresses = answers.flatMap((record) => (record.type === query.type ? [record.data] : []))
     query.settle(toDnsAnswer(flags & CODE_BITS, addresses))
   }

@@ -12,13 +12,23 @@ export interface Sweep {
   fault: Unanswered | null
 }
 
+export interface SweepOptions {
+  deadline: number
+  /** Names that are no guesses, and so count even under a wildcard. */
+  known: string[]
+}
+
 /** Failures in a row, per lane, after which a resolver counts as down: sooner if it never answered at all. */
 const PATIENCE = { unproven: 2, proven: 8 }
 
-/** Resolves registrable domains in the order given, until the deadline or until the resolver is plainly down. */
-export async function sweepNames(resolver: Resolver, names: string[], deadline: number): Promise<Sweep> {
+/** Resolves names in the order given, until the deadline or until the resolver is plainly down. */
+export async function sweepNames(
+  resolver: Resolver,
+  names: string[],
+  { deadline, known }: SweepOptions,
+): Promise<Sweep> {
   const resolutions: Resolutions = new Map()
-  const isWildcard = createWildcardTest(resolver)
+  const isWildcard = createWildcardTest(resolver, known)
   let fault = unanswered('dns', 'timeout', 'did not answer in time')
   let failuresInRow = 0
   const isDown = () => failuresInRow >= resolver.lanes * (resolutions.size > 0 ? PATIENCE.proven : PATIENCE.unproven)
@@ -55,14 +65,19 @@ async function lookUp(resolver: Resolver, name: string): Promise<Reading<DnsAnsw
  * Some zones answer for every name, registered or not. Where two made-up names get the same addresses, a name with
  * other addresses is a real registration; where they differ, nothing in the zone can be told from the wildcard.
  */
-function createWildcardTest(resolver: Resolver): (name: string, addresses: string[]) => Promise<boolean> {
+function createWildcardTest(
+  resolver: Resolver,
+  known: string[],
+): (name: string, addresses: string[]) => Promise<boolean> {
   const zones = new Map<string, Promise<string[][]>>()
   const probe = async (zone: string) => {
     const reading = await lookUp(resolver, `${randomHex(12)}.${zone}`)
+    // The next name found in this zone probes again.
+    if (!reading.ok) zones.delete(zone)
     return reading.ok ? reading.value.addresses : []
   }
   return async (name, addresses) => {
-    if (addresses.length === 0) return false
+    if (addresses.length === 0 || known.includes(name)) return false
     const zone = name.slice(name.indexOf('.') + 1)
     const probes = zones.get(zone) ?? Promise.all([probe(zone), probe(zone)])
     zones.set(zone, probes)

@@ -1,4 +1,10 @@
-import { type Brand, type Candidate, generateCandidates, MOST_CANDIDATES } from '../../../lookalikes/candidates.ts'
+import {
+  type Brand,
+  type Candidate,
+  generateCandidates,
+  HTTPS_CANDIDATES,
+  MOST_CANDIDATES,
+} from '../../../lookalikes/candidates.ts'
 import { SECOND } from '../../../platform/time.ts'
 import { getResolverAddress } from '../../../providers/dns/connection.ts'
 import { createHttpsResolver } from '../../../providers/dns/https.ts'
@@ -13,17 +19,15 @@ export interface Scan extends Sweep {
   method: string
 }
 
-/** Six connections at 50 ms a query finish this many in 12.5 s. */
-const HTTPS_CANDIDATES = 1500
-/** The part of the check's time that resolving leaves for enrichment, at the least. */
-const RESERVE = 8 * SECOND
+/** The part of the check's time that resolving leaves for enrichment. */
+const RESERVE = 15 * SECOND
 
-/** Generates and resolves a brand's candidates, after `others`: over TCP where that works, and otherwise over HTTPS. */
-export async function scanBrand(context: CheckContext, brand: Brand, others: string[]): Promise<Scan> {
+/** Resolves the `known` names and then the brand's candidates: over TCP where that works, otherwise over HTTPS. */
+export async function scanBrand(context: CheckContext, brand: Brand, known: string[]): Promise<Scan> {
   const deadline = context.deadline - RESERVE
-  const listNames = (candidates: Candidate[]) => [...new Set([...others, ...candidates.map((one) => one.domain)])]
+  const listNames = (candidates: Candidate[]) => [...new Set([...known, ...candidates.map((one) => one.domain)])]
   const sweepOverHttps = (names: string[]) =>
-    sweepNames(createHttpsResolver(context.egress.until(deadline)), names, deadline)
+    sweepNames(createHttpsResolver(context.egress.until(deadline)), names, { deadline, known })
   const scanOverHttps = async (why: string): Promise<Scan> => {
     const candidates = generateCandidates(brand, HTTPS_CANDIDATES)
     const method = `DNS over HTTPS, limited to the ${candidates.length} best candidates, because ${why}.`
@@ -36,7 +40,7 @@ export async function scanBrand(context: CheckContext, brand: Brand, others: str
   const candidates = generateCandidates(brand, MOST_CANDIDATES)
   const names = listNames(candidates)
   const resolver = new PipelinedResolver(address, deadline)
-  const sweep = await sweepNames(resolver, names, deadline).finally(() => resolver.close())
+  const sweep = await sweepNames(resolver, names, { deadline, known }).finally(() => resolver.close())
   if (!sweep.fault) return { ...sweep, candidates, method: 'Pipelined over one TCP connection.' }
   if (sweep.resolutions.size === 0) return scanOverHttps('the TCP resolver did not answer')
 

@@ -1,0 +1,102 @@
+import * as z from 'zod'
+import { parseDomain, splitDomain } from '../../identifiers/domain.ts'
+import { parsedField } from '../../identifiers/fields.ts'
+import { InvalidValue } from '../../identifiers/invalid.ts'
+import type { Brand } from '../../lookalikes/candidates.ts'
+import { usd } from '../../platform/money.ts'
+import { SECOND } from '../../platform/time.ts'
+import type { CacheEntry } from '../../verdicts/cache.ts'
+import { type Consulted, getCoverage } from '../../verdicts/coverage.ts'
+import { classify, describeFreshness, freshnessShape, type VerdictClass } from '../../verdicts/freshness.ts'
+import { valueOrNull } from '../../verdicts/reading.ts'
+import { defineCheck } from '../check.ts'
+import { findListedLookalikes } from './domain/listed.ts'
+import { type Observation, observeBrand } from './domain/observe.ts'
+import { listLookalikes, lookalikeSchema } from './domain/report.ts'
+
+const brandField = parsedField('domain', (text) => {
+  const host = parseDomain(text)
+  getBrand(host)
+  return host
+})
+
+function cacheEntry({ domain }: { domain: string }): CacheEntry {
+  const { label, suffix } = getBrand(domain)
+  return { policy: 'domain', subject: `${label}.${suffix}` }
+}
+
+export const domain = defineCheck({
+  name: 'domain',
+  family: 'infrastructure',
+  summary: 'Finds live lookalikes of a domain: typos, homoglyphs and phishing words, on its own and other suffixes.',
+  description:
+    'The likeliest candidates are resolved, and domains in the indicator corpus that resemble the brand are added. ' +
+    'The 50 most threatening are enriched; null means not determined. A lookalike is not malicious for its name ' +
+    'alone: look for a listing, or a registration under 30 days old with a recent certificate.',
+  price: usd(0.3),
+  paygPrice: usd(0.5),
+  input: z.object({ domain: brandField }),
+  output: z.object({
+    ...freshnessShape,
+    domain: z.string(),
+    lookalikes_found: z.int(),
+    lookalikes: z.array(lookalikeSchema),
+    enriched_count: z.int(),
+    candidates_total: z.int(),
+    candidates_checked: z.int(),
+    candidates_unchecked: z.int(),
+    candidates_unresolvable: z.int(),
+    corpus_matches_truncated: z.boolean(),
+  }),
+  example: { domain: 'example.com' },
+  sources: { restsOn: ['dns'], enrichedBy: ['webrisk', 'rdap', 'crtsh', 'certspotter', 'indicators'] },
+  failures: [],
+  deadlineMs: 40 * SECOND,
+  cacheEntry,
+  async run(input, context) {
+    const brand = getBrand(input.domain)
+    const corpus = await findListedLookalikes(context.env, brand)
+    const { domains: listed = [], truncated = false } = valueOrNull(corpus) ?? {}
+    const { value: observation, observedAt } = await context.cache.remember(cacheEntry(input), {
+      load: () => observeBrand(context, brand, listed),
+      classify: classifyObservation,
+    })
+    const { dns, enriched, counts } = observation
+    const lookalikes = await listLookalikes(context.env, observation, listed)
+    const flagged = lookalikes.length > 0
+    const coverage = getCoverage({ restsOn: [dns], enrichedBy: [...enriched.readings, corpus], flagged })
+    return {
+      ...coverage,
+      consulted: coverage.consulted.map((line) => addMethod(line, observation.method)),
+      data: {
+        ...describeFreshness('domain', classify(coverage), observedAt),
+        domain: input.domain,
+        lookalikes_found: lookalikes.length,
+        lookalikes,
+        enriched_count: lookalikes.filter((lookalike) => lookalike.domain in enriched.byDomain).length,
+        candidates_total: counts.total,
+        candidates_checked: counts.total - counts.unchecked,
+        candidates_unchecked: counts.unchecked,
+        candidates_unresolvable: counts.unresolvable,
+        corpus_matches_truncated: truncated,
+      },
+    }
+  },
+})
+
+/** On a hosting platform such as github.io, the tenant's label is the brand. */
+function getBrand(host: string): Brand {
+  const parts = splitDomain(host, { privateSuffixes: true }) ?? splitDomain(host)
+  if (!parts) throw new InvalidValue('is a public suffix; send a name that is registered under it')
+  return parts
+}
+
+/** A sweep in which no name got an answer is not kept. */
+function classifyObservation({ counts, dns, sightings }: Observation): VerdictClass | null {
+  if (counts.unchecked + counts.unresolvable === counts.total) return null
+  return classify({ flagged: sightings.length > 0, degraded: !dns.ok })
+}
+
+function addMethod(line: Consulted, method: string): Consulted {
+  return line.source === 'dns' ? { ...line, detail: [method, line.detail].join(' ').trim() } : line
+}

@@ -1,0 +1,33 @@
+import { findDomainsContaining } from '../../../corpus/indicators/match.ts'
+import type { Brand } from '../../../lookalikes/candidates.ts'
+import { listFragments, resemblesBrand } from '../../../lookalikes/resemblance.ts'
+import type { Env } from '../../../platform/env.ts'
+import { mapReading, type Reading } from '../../../verdicts/reading.ts'
+
+export interface Listed {
+  /** Those that hold the brand's label first, and then newest first. */
+  domains: string[]
+  /** The corpus may hold more. */
+  truncated: boolean
+}
+
+const MOST_LISTED = 100
+/** Rows read for each of the two searches. Most that share only a fragment turn out to be unrelated. */
+const MOST_READ = 2000
+
+/** Domains in the indicator corpus that resemble the brand. */
+export async function findListedLookalikes(env: Env, brand: Brand): Promise<Reading<Listed>> {
+  const [whole, partial] = await Promise.all([
+    findDomainsContaining(env, [brand.label], MOST_READ),
+    findDomainsContaining(env, listFragments(brand.label), MOST_READ),
+  ])
+  if (!whole.ok) return whole
+  return mapReading(partial, (near) => {
+    const hosts = new Set([...whole.value, ...near].map((hit) => hit.value))
+    const domains = [...hosts].filter((host) => resemblesBrand(host, brand))
+    return {
+      domains: domains.slice(0, MOST_LISTED),
+      truncated: domains.length > MOST_LISTED || near.length === MOST_READ,
+    }
+  })
+}

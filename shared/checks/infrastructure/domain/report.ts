@@ -1,0 +1,59 @@
+import * as z from 'zod'
+import { matchIndicators } from '../../../corpus/indicators/match.ts'
+import { TECHNIQUES } from '../../../lookalikes/techniques.ts'
+import type { Env } from '../../../platform/env.ts'
+import { YOUNG_DOMAIN_DAYS } from '../../../providers/rdap.ts'
+import { enrichmentSchema, NOT_ENRICHED } from './enrich.ts'
+import type { Observation, Sighting } from './observe.ts'
+
+export const lookalikeSchema = z.object({
+  domain: z.string(),
+  technique: z.enum(TECHNIQUES),
+  resolves: z.boolean().nullable(),
+  in_corpus: z.boolean().nullable(),
+  ...enrichmentSchema.shape,
+})
+export type Lookalike = z.infer<typeof lookalikeSchema>
+
+/** What one query to the corpus takes. */
+const MOST_MATCHED = 200
+
+/** Joins an observation, which may be a day old, with the corpus as it is now. The most threatening come first. */
+export async function listLookalikes(env: Env, observation: Observation, listed: string[]): Promise<Lookalike[]> {
+  const seen = new Set(observation.sightings.map(({ domain }) => domain))
+  const sightings = [
+    ...listed.flatMap((domain): Sighting[] =>
+      seen.has(domain) ? [] : [{ domain, technique: 'corpus', resolves: null }],
+    ),
+    ...observation.sightings.filter(
+      ({ domain, technique, resolves }) => listed.includes(domain) || (resolves && technique !== 'corpus'),
+    ),
+  ]
+  if (sightings.length === 0) return []
+
+  const indicators = sightings.slice(0, MOST_MATCHED).map(({ domain }) => ({ type: 'domain' as const, value: domain }))
+  const hits = await matchIndicators(env, indicators)
+  const isInCorpus = (domain: string, rank: number) => {
+    if (listed.includes(domain) || (hits.ok && hits.value[rank])) return true
+    return hits.status === 'ok' && rank < MOST_MATCHED ? false : null
+  }
+  const lookalikes = sightings.map((sighting, rank) => ({
+    ...sighting,
+    in_corpus: isInCorpus(sighting.domain, rank),
+    ...(observation.enriched.byDomain[sighting.domain] ?? NOT_ENRICHED),
+  }))
+  return lookalikes.sort((a, b) => getThreat(b) - getThreat(a))
+}
+
+/** Each sign outweighs all that follow it. */
+function getThreat(lookalike: Lookalike): number {
+  const isYoung = (lookalike.registration_age_days ?? YOUNG_DOMAIN_DAYS) < YOUNG_DOMAIN_DAYS
+  const signs = [
+    lookalike.resolves !== false,
+    lookalike.gsb_flagged,
+    lookalike.in_corpus,
+    isYoung,
+    lookalike.cert_recent,
+  ]
+  return signs.reduce((threat, sign) => 2 * threat + (sign ? 1 : 0), 0)
+}

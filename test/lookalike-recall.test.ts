@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest'
+import { deriveFrequencies } from '../bench/lookalikes/derive.ts'
+import { countUnseenHits } from '../bench/lookalikes/recall.ts'
+import { parseReported } from '../bench/lookalikes/reported.ts'
+import { MOST_CANDIDATES } from '../shared/lookalikes/candidates.ts'
+import frequencies from '../shared/lookalikes/frequencies.json' with { type: 'json' }
+import { hasSharedData, readShared } from './support/shared-data.ts'
+
+const readBrands = () => parseReported(readShared('lookalikes.tsv'))
+
+test.skipIf(!hasSharedData)('at least 18% of reported domains are generated for a brand that was left out', () => {
+  const brands = readBrands()
+  const hits = brands.flatMap((brand) => countUnseenHits(brands, brand, [MOST_CANDIDATES])).reduce((a, b) => a + b)
+  expect(hits / brands.flatMap((brand) => brand.domains).length).toBeGreaterThanOrEqual(0.18)
+})
+
+test.skipIf(!hasSharedData)('the committed tables are what the script derives, and name no brand', () => {
+  const brands = readBrands()
+  expect(frequencies).toEqual(deriveFrequencies(brands))
+  expect(brands.filter(({ label }) => JSON.stringify(frequencies).includes(label))).toEqual([])
+})
