@@ -1,4 +1,3 @@
-import { domainToUnicode } from 'node:url'
 import {
   attachWord,
   embedSuffix,
@@ -7,6 +6,7 @@ import {
   MILLION,
   OWN_SUFFIX,
 } from '../../shared/lookalikes/forms.ts'
+import { decodeLabel } from '../../shared/lookalikes/labels.ts'
 import { listTypos } from '../../shared/lookalikes/typos.ts'
 import type { Reported } from './reported.ts'
 import { Tally } from './tally.ts'
@@ -37,7 +37,7 @@ export function deriveFrequencies(brands: Reported[]): Frequencies {
     brand.domains.map((domain) => {
       const [label = '', ...suffix] = domain.split('.')
       const weight = 1 / (brand.domains.length + FULL_SAMPLE) / total
-      return { brand, label: domainToUnicode(label) || label, suffix: suffix.join('.'), weight }
+      return { brand, label: decodeLabel(label), suffix: suffix.join('.'), weight }
     }),
   )
   const suffixesOf = (family: Family) => deriveSuffixes(sightings, family)

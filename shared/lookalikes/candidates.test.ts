@@ -50,10 +50,11 @@ test.each([1, 1500, MOST_CANDIDATES])(
   },
 )
 
-test('candidates are valid, distinct, within the limit and never the brand', () => {
+test('candidates are valid, distinct, within the limit and never the brand', async () => {
   const labels = fc.stringMatching(/^[a-z0-9]([a-z0-9-]{0,30}[a-z0-9])?$/)
   const examples: [string][] = [
     ['x'],
+    ['163'],
     ['ab'.repeat(31)],
     ['a'.repeat(63)],
     ['a_b'],
@@ -66,5 +67,5 @@ test('candidates are valid, distinct, within the limit and never the brand', () 
     expect(new Set([...names, `${label}.com`]).size).toBe(names.length + 1)
     expect(names.filter((name) => parseHostname(name) !== name)).toEqual([])
   }
-  fc.assert(fc.property(labels, holds), { seed: 1, numRuns: 14, examples })
+  await fc.assert(fc.property(labels, holds), { seed: 1, numRuns: 14, examples })
 })

@@ -1,8 +1,7 @@
-import { domainToASCII, domainToUnicode } from 'node:url'
 import { byWeight, type Family, type Form, type Frequencies, listForms, OWN_SUFFIX } from './forms.ts'
 import measured from './frequencies.json' with { type: 'json' }
+import { decodeLabel, encodeLabel } from './labels.ts'
 import type { Technique } from './techniques.ts'
-import { isAscii } from './typos.ts'
 
 export interface Brand {
   label: string
@@ -33,7 +32,7 @@ const FEWEST_GUESSES = 500
  * small budget is exceeded.
  */
 export function generateCandidates(brand: Brand, budget: number, frequencies: Frequencies = measured): Candidate[] {
-  const forms = listForms(domainToUnicode(brand.label) || brand.label, brand.suffix, frequencies).flatMap(encode)
+  const forms = listForms(decodeLabel(brand.label), brand.suffix, frequencies).flatMap(encode)
   const suffixes = {
     exact: listSuffixes(frequencies.suffixes.exact, brand.suffix).filter(({ suffix }) => suffix !== brand.suffix),
     typo: listSuffixes(frequencies.suffixes.typo, brand.suffix),
@@ -63,12 +62,9 @@ export function generateCandidates(brand: Brand, budget: number, frequencies: Fr
     .map(({ form, suffix }) => ({ domain: `${form.label}.${suffix}`, technique: form.technique }))
 }
 
-/** The form as DNS spells it; nothing where that is not a valid label. */
 function encode(form: Form): Form[] {
-  if (/^-|-$|^..--/.test(form.label)) return []
-  if (isAscii(form.label)) return form.label.length > 0 && form.label.length <= 63 ? [form] : []
-  const label = domainToASCII(form.label)
-  return /^xn--[a-z0-9-]{1,59}$/.test(label) ? [{ ...form, label }] : []
+  const label = encodeLabel(form.label)
+  return label ? [{ ...form, label }] : []
 }
 
 function listSuffixes(shares: Record<string, number>, own: string): Suffix[] {

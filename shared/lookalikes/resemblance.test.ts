@@ -3,7 +3,7 @@ import { resemblesBrand } from './resemblance.ts'
 
 test.each([
   ['example', 'myexamplestore.top', true],
-  ['example', 'example.com.verify.top', true],
+  ['example', 'example.com.24.top', true],
   ['example', 'exanpie.net', true],
   ['example', 'exampie-gift.net', true],
   ['example', 'xn--exmple-cua.com', true],

@@ -1,7 +1,7 @@
-import { domainToUnicode } from 'node:url'
 import { isWithinDomain, splitDomain } from '../identifiers/domain.ts'
 import type { Brand } from './candidates.ts'
 import { getEditDistance } from './edit-distance.ts'
+import { decodeLabel } from './labels.ts'
 
 /** A shorter label turns up inside unrelated words. */
 const SHORTEST_EMBEDDED = 5
@@ -16,8 +16,12 @@ export function listFragments(label: string): string[] {
 export function resemblesBrand(host: string, { label, suffix }: Brand): boolean {
   const parts = splitDomain(host)
   if (!parts || isWithinDomain(host, `${label}.${suffix}`)) return false
-  const brand = domainToUnicode(label) || label
-  const name = domainToUnicode(host.slice(0, -parts.suffix.length - 1))
+  const brand = decodeLabel(label)
+  const name = host
+    .slice(0, -parts.suffix.length - 1)
+    .split('.')
+    .map(decodeLabel)
+    .join('.')
   if (brand.length >= SHORTEST_EMBEDDED && name.includes(brand)) return true
 
   const edits = brand.length >= 6 ? 2 : brand.length >= 4 ? 1 : 0

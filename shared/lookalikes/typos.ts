@@ -1,4 +1,5 @@
 import { listHomoglyphs } from './homoglyphs.ts'
+import { isAscii } from './labels.ts'
 import type { Technique } from './techniques.ts'
 
 export interface Typo {
@@ -45,10 +46,6 @@ export function listTypos(label: string): Typo[] {
     })
   }
   return [...typos.values()]
-}
-
-export function isAscii(text: string): boolean {
-  return !/[^ -~]/.test(text)
 }
 
 /** How a wrong character relates to the right ones at its place. */
