@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
+import { mkdtemp, readdir, readFile } from 'node:fs/promises'
 import { createServer, request as httpRequest } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
@@ -151,11 +152,12 @@ describe('the conformance suite', () => {
   async function run(revision: string, scenario: string): Promise<any[]> {
     const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}/mcp`
     const command = [join(ROOT, 'node_modules/.bin/conformance'), 'server', '--url', url]
-    const choice = ['--scenario', scenario, '--spec-version', revision, '--verbose']
-    const output = await new Promise<string>((resolve) =>
-      execFile(process.execPath, [...command, ...choice], { cwd: stack.stateDir }, (_, stdout) => resolve(stdout)),
-    )
-    return JSON.parse(/^\[$.*^\]$/ms.exec(output)?.[0] ?? '[]')
+    const folder = await mkdtemp(join(stack.stateDir, 'conformance-'))
+    const choice = ['--scenario', scenario, '--spec-version', revision, '--output-dir', folder]
+    // Its exit code counts the checks that do not apply, so the report decides.
+    await new Promise((resolve) => execFile(process.execPath, [...command, ...choice], resolve))
+    const [report = ''] = await readdir(folder)
+    return JSON.parse(await readFile(join(folder, report, 'checks.json'), 'utf8'))
   }
 
   test.for([
