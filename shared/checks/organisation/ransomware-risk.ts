@@ -1,0 +1,86 @@
+import * as z from 'zod'
+import { findMachineCredentials } from '../../corpus/kinds/machine-credentials.ts'
+import { summariseSessions } from '../../corpus/kinds/sessions.ts'
+import { findVictims } from '../../corpus/kinds/victims.ts'
+import { domainField } from '../../identifiers/fields.ts'
+import { usd } from '../../platform/money.ts'
+import { getDomainInfections } from '../../providers/hudson-rock.ts'
+import { assess, requireAnswer } from '../../verdicts/coverage.ts'
+import { mapReading, valueOrNull } from '../../verdicts/reading.ts'
+import { defineCheck } from '../check.ts'
+import { levelSchema } from './scoring.ts'
+import { byAge } from './strength.ts'
+
+type Level = z.infer<typeof levelSchema>
+
+const RECOMMENDATIONS: Record<Level, string> = {
+  CRITICAL: 'Assume that data and credentials were taken: rotate all that is shared with this organisation, and ask for its incident report.',
+  HIGH: 'It was listed more than a year ago. Ask what was taken, and whether every credential was rotated.',
+  MEDIUM: "It is not known to be listed, but infostealers infected its employees' devices, which is how many attacks begin. Reset their credentials.",
+  LOW: 'It is on no leak site that this deployment follows. A victim who pays is often never listed.',
+  UNKNOWN: 'No verdict: the victim list is out of date, and does not hold this domain.',
+}
+
+export const ransomwareRisk = defineCheck({
+  name: 'ransomware-risk',
+  family: 'organisation',
+  summary: 'Tells whether a ransomware group has listed an organisation, and whether stolen credentials came first.',
+  description:
+    '`pre_ransomware_ioc_count` counts stolen sessions, machine credentials and infected employees dated before the first listing. ' +
+    'A listing is the claim of a criminal group, not a confirmed incident.',
+  price: usd(0.4),
+  input: z.object({ domain: domainField }),
+  output: z.object({
+    domain: z.string(),
+    on_victim_list: z.boolean().nullable(),
+    victim_groups: z.array(z.string()),
+    first_seen: z.string().nullable(),
+    pre_ransomware_ioc_count: z.int().nullable(),
+    infected_employees: z.int().nullable(),
+    risk_level: levelSchema,
+    recommendation: z.string(),
+  }),
+  example: { domain: 'example.com' },
+  sources: { essential: ['victims'], enrichedBy: ['hudsonrock', 'sessions', 'machine_credentials'] },
+  failures: [500],
+  async run({ domain }, context) {
+    const list = requireAnswer(await findVictims(context.env, [domain]))
+    const victims = list.value
+    const firstSeen = victims[0]?.discovered ?? null
+    const [infections, sessions, credentials] = await Promise.all([
+      getDomainInfections(context, domain),
+      summariseSessions(context.env, domain, firstSeen ? Date.parse(firstSeen) : 0),
+      findMachineCredentials(context.env, [domain]),
+    ])
+    const isEarlier = (date: string | null) => Boolean(date && firstSeen && date < firstSeen)
+    const counts = [
+      // Only the latest infection has a date, so either all are known to be earlier, or none is.
+      mapReading(infections, (found) => (isEarlier(found.last_employee_compromised) ? found.employees : 0)),
+      mapReading(sessions, (summary) => summary.earlier),
+      mapReading(credentials, (found) => found.filter(({ seenAt }) => isEarlier(seenAt)).length),
+    ].flatMap((reading) => valueOrNull(reading) ?? [])
+    const earlier = counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null
+    const employees = valueOrNull(infections)?.employees ?? null
+
+    const coverage = assess({ restsOn: [list], enrichedBy: [infections, sessions, credentials], flagged: Boolean(firstSeen || employees) })
+    const getLevel = (): Level => {
+      if (firstSeen) return earlier || byAge(victims.at(-1)?.discovered) === 1 ? 'CRITICAL' : 'HIGH'
+      if (employees) return 'MEDIUM'
+      return coverage.degraded ? 'UNKNOWN' : 'LOW'
+    }
+    const level = getLevel()
+    return {
+      ...coverage,
+      data: {
+        domain,
+        on_victim_list: firstSeen || !coverage.degraded ? firstSeen !== null : null,
+        victim_groups: [...new Map(victims.map(({ group }) => [group.toLowerCase(), group])).values()],
+        first_seen: firstSeen,
+        pre_ransomware_ioc_count: earlier,
+        infected_employees: employees,
+        risk_level: level,
+        recommendation: RECOMMENDATIONS[level],
+      },
+    }
+  },
+})
