@@ -25,10 +25,14 @@ export interface Verdict<Data> extends Coverage {
   data: Data
   /** In a batch: at least one item is complete, so the call is a verdict even if it is degraded. */
   hasCompleteItem?: boolean
+  /** Finding nothing here does not make the subject clean. */
+  inconclusive?: boolean
 }
 
 /** The members that every check's `data` carries beside its own. */
 export interface CommonData {
+  /** The answer in a word, the same for every check. */
+  outcome: 'flagged' | 'clean' | 'unknown'
   degraded: boolean
   checked_at: string
   consulted: Consulted[]

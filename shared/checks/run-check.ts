@@ -55,7 +55,12 @@ export function getFailures(check: Check): number[] {
 
 /** The schema of the whole of `data`. */
 export function getDataSchema(check: Check): z.ZodObject {
-  return check.output.extend({ degraded: z.boolean(), checked_at: z.string(), consulted: z.array(consultedSchema) })
+  return check.output.extend({
+    outcome: z.enum(['flagged', 'clean', 'unknown']),
+    degraded: z.boolean(),
+    checked_at: z.string(),
+    consulted: z.array(consultedSchema),
+  })
 }
 
 export function createCheckContext(env: Env, deadlineMs: number, options: CallOptions): CheckContext {
@@ -79,9 +84,10 @@ export async function runCheck(check: Check, input: unknown, context: CheckConte
     const verdict = await raceDeadline(check.run(input, context), context.deadline + WRAP_UP, () => {
       throw new Refusal(500, 'No verdict: the check did not finish in time. A retry may help.')
     })
-    const { data, flagged, degraded, consulted, hasCompleteItem = false } = verdict
+    const { data, flagged, degraded, consulted, hasCompleteItem = false, inconclusive } = verdict
+    const unflagged = degraded || inconclusive ? 'unknown' : 'clean'
     return {
-      data: { ...data, degraded, checked_at: toIso(Date.now()), consulted },
+      data: { ...data, outcome: flagged ? 'flagged' : unflagged, degraded, checked_at: toIso(Date.now()), consulted },
       flagged,
       isVerdict: flagged || !degraded || hasCompleteItem,
     }

@@ -63,6 +63,15 @@ export function assess(evidence: Evidence): Coverage {
   return getCoverage(evidence)
 }
 
+/** The evidence of a batch, from that of its items. */
+export function mergeEvidence(items: Evidence[]): Evidence {
+  return {
+    restsOn: items.flatMap((item) => item.restsOn),
+    enrichedBy: items.flatMap((item) => item.enrichedBy ?? []),
+    flagged: items.some((item) => item.flagged),
+  }
+}
+
 /** As `assess`, but total loss only degrades: for an item of a batch, or a check that never fails. */
 export function getCoverage({ restsOn, enrichedBy = [], flagged }: Evidence): Coverage {
   return {

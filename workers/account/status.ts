@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { countUndelivered } from '../../shared/billing/metering.ts'
 import { TILL_NAMES } from '../../shared/billing/till.ts'
+import { getUnknownPayments, unknownPaymentsSchema } from '../../shared/billing/x402/unknown-payments.ts'
 import { corpusStatusSchema, getCorpusStatus } from '../../shared/corpus/status.ts'
 import { deploymentSchema, getDeployment } from '../../shared/http/deployment.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
@@ -18,16 +19,24 @@ export const statusRoute: Route = defineOperation({
     ...corpusStatusSchema.shape,
     undelivered_events: z.int(),
     open_holds: z.int(),
+    unknown_payments: unknownPaymentsSchema,
   }),
   example: {},
   async run(_, { env }) {
-    const [deployment, corpus, undelivered, holds] = await Promise.all([
+    const [deployment, corpus, undelivered, unknown, holds] = await Promise.all([
       getDeployment(env),
       getCorpusStatus(env),
       countUndelivered(env),
+      getUnknownPayments(env),
       Promise.all(TILL_NAMES.map((name) => env.TILLS.getByName(name).countHolds())),
     ])
-    return { ...deployment, ...corpus, undelivered_events: undelivered, open_holds: holds.reduce((a, b) => a + b) }
+    return {
+      ...deployment,
+      ...corpus,
+      undelivered_events: undelivered,
+      unknown_payments: unknown,
+      open_holds: holds.reduce((a, b) => a + b),
+    }
   },
 })
 

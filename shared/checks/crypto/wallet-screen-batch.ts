@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { validate } from '../../identifiers/validate.ts'
 import { CHAINS, type Wallet, walletField } from '../../identifiers/wallet.ts'
 import { usd } from '../../platform/money.ts'
-import { assess, type Evidence, getCoverage } from '../../verdicts/coverage.ts'
+import { assess, type Evidence, getCoverage, mergeEvidence } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
 import { riskLevelSchema } from './flags.ts'
 import { screenWallet, type WalletScreening } from './screen-wallet.ts'
@@ -48,11 +48,7 @@ export const walletScreenBatch = defineCheck({
     const results = items.map((item) => item.result)
     const evidence = items.flatMap((item) => item.evidence ?? [])
     return {
-      ...assess({
-        restsOn: evidence.flatMap((one) => one.restsOn),
-        enrichedBy: evidence.flatMap((one) => one.enrichedBy ?? []),
-        flagged: evidence.some((one) => one.flagged),
-      }),
+      ...assess(mergeEvidence(evidence)),
       degraded: results.some((result) => result.degraded),
       hasCompleteItem: results.some((result) => !result.degraded),
       data: {

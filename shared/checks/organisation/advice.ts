@@ -1,12 +1,17 @@
 import type { Rating, weights } from './scoring.ts'
 
-type SignalName = { [Score in keyof typeof weights]: keyof (typeof weights)[Score] }[Exclude<keyof typeof weights, 'person'>]
+type SignalName = { [Score in keyof typeof weights]: keyof (typeof weights)[Score] }[Exclude<
+  keyof typeof weights,
+  'person'
+>]
 
 const PATCH = 'Patch or isolate the affected product now, and look for signs that it was already exploited.'
 
 const advice: Record<SignalName, string> = {
-  ransomware_listing: 'Assume that data was taken: rotate every credential shared with this organisation, and ask for its incident report.',
-  stealer_hits: "Reset the passwords and sessions of infected users, and require phishing-resistant multi-factor authentication.",
+  ransomware_listing:
+    'Assume that data was taken: rotate every credential shared with this organisation, and ask for its incident report.',
+  stealer_hits:
+    'Reset the passwords and sessions of infected users, and require phishing-resistant multi-factor authentication.',
   breach_history: 'Make sure that passwords from the breach were reset and are not reused elsewhere.',
   stolen_sessions: 'Revoke the stolen sessions; session-risk lists them by address.',
   stolen_credentials: 'Rotate the stolen keys; nhi-exposure lists them.',
@@ -20,6 +25,9 @@ const advice: Record<SignalName, string> = {
 
 /** What to do about the heaviest factor. */
 export function recommend({ factors: [heaviest] }: Rating, degraded: boolean): string {
-  if (heaviest) return `${advice[heaviest.signal as SignalName]}${degraded ? ' Some sources did not answer, so the risk may be higher.' : ''}`
-  return degraded ? 'No verdict: some sources did not answer, and the rest found nothing. Check again.' : 'Nothing was found in the sources consulted.'
+  if (heaviest)
+    return `${advice[heaviest.signal as SignalName]}${degraded ? ' Some sources did not answer, so the risk may be higher.' : ''}`
+  return degraded
+    ? 'No verdict: some sources did not answer, and the rest found nothing. Check again.'
+    : 'Nothing was found in the sources consulted.'
 }

@@ -45,21 +45,37 @@ export const bulkIdentityRisk = defineCheck({
     'The counts are of targets whose domain or worst address is at that level. Each target and address has its own `degraded`.',
   price: usd(2),
   input: z.object({
-    targets: z.array(z.object({ domain: domainField, agents: z.array(emailField).max(5).nullish() })).min(1).max(10),
+    targets: z
+      .array(z.object({ domain: domainField, agents: z.array(emailField).max(5).nullish() }))
+      .min(1)
+      .max(10),
   }),
-  output: z.object({ queried: z.int(), critical_count: z.int(), high_count: z.int(), summary: z.string(), results: z.array(resultSchema) }),
+  output: z.object({
+    queried: z.int(),
+    critical_count: z.int(),
+    high_count: z.int(),
+    summary: z.string(),
+    results: z.array(resultSchema),
+  }),
   example: { targets: [{ domain: 'example.com', agents: ['pat@example.com'] }, { domain: 'example.org' }] },
   sources: { ...profileSources, enrichedBy: [...profileSources.enrichedBy, 'hibp'] },
   deadlineMs: 30 * SECOND,
   async run({ targets }, context) {
-    const scored = await Promise.all(targets.map(({ domain, agents }) => scoreTarget(context, domain, [...new Set(agents)])))
+    const scored = await Promise.all(
+      targets.map(({ domain, agents }) => scoreTarget(context, domain, [...new Set(agents)])),
+    )
     const results = scored.map(({ item }) => item)
     const levels = results.map((result) => getWorstLevel([result.domain_risk, result.highest_agent_risk ?? 'LOW']))
-    const [critical = 0, high = 0] = ['CRITICAL', 'HIGH'].map((wanted) => levels.filter((level) => level === wanted).length)
-    const incomplete = results.filter((result) => result.degraded || result.agents.some((agent) => agent.degraded)).length
+    const [critical = 0, high = 0] = ['CRITICAL', 'HIGH'].map(
+      (wanted) => levels.filter((level) => level === wanted).length,
+    )
+    const incomplete = results.filter(
+      (result) => result.degraded || result.agents.some((agent) => agent.degraded),
+    ).length
     return {
       ...assess(mergeEvidence(scored.map(({ evidence }) => evidence))),
       hasCompleteItem: results.some((result) => !result.degraded),
+      inconclusive: incomplete > 0,
       data: {
         queried: results.length,
         critical_count: critical,
@@ -71,7 +87,11 @@ export const bulkIdentityRisk = defineCheck({
   },
 })
 
-async function scoreTarget(context: CheckContext, domain: string, emails: string[]): Promise<Scored<z.infer<typeof resultSchema>>> {
+async function scoreTarget(
+  context: CheckContext,
+  domain: string,
+  emails: string[],
+): Promise<Scored<z.infer<typeof resultSchema>>> {
   const [profile, people] = await Promise.all([readProfile(context, domain), scoreInTurn(context, emails)])
   const evidence = toEvidence(Object.values(profile), profileSources)
   const { degraded } = getCoverage(evidence)

@@ -1,3 +1,4 @@
+import { isSharedHost } from '../../corpus/indicators/guard.ts'
 import { findDomainsContaining, findIndicatorsUnder } from '../../corpus/indicators/match.ts'
 import { findKevByVendor } from '../../corpus/kev.ts'
 import { findMachineCredentials } from '../../corpus/kinds/machine-credentials.ts'
@@ -16,7 +17,10 @@ const PLENTY_LISTED = 10
 
 export function judgeBreaches(reading: Reading<SiteBreach[]>): Signal {
   return toSignal(reading, (breaches) => {
-    const latest = breaches.map((breach) => breach.breach_date).sort().at(-1)
+    const latest = breaches
+      .map((breach) => breach.breach_date)
+      .sort()
+      .at(-1)
     if (!latest) return null
     const accounts = breaches.reduce((sum, breach) => sum + breach.accounts, 0)
     return {
@@ -49,13 +53,20 @@ export async function readRansomwareListing(env: Env, domain: string): Promise<S
 
 export async function readStolenSessions(env: Env, domain: string): Promise<Signal> {
   return toSignal(await summariseSessions(env, domain), ({ live }) =>
-    live > 0 ? { strength: byCount(live, 20), detail: `Its addresses have ${countOf(live, 'live stolen session')}.` } : null,
+    live > 0
+      ? { strength: byCount(live, 20), detail: `Its addresses have ${countOf(live, 'live stolen session')}.` }
+      : null,
   )
 }
 
 export async function readStolenCredentials(env: Env, domain: string): Promise<Signal> {
   return toSignal(await findMachineCredentials(env, [domain]), ({ length }) =>
-    length > 0 ? { strength: byCount(length, 5), detail: `Stealer logs hold ${countOf(length, 'API key or token', 'API keys or tokens')} of it.` } : null,
+    length > 0
+      ? {
+          strength: byCount(length, 5),
+          detail: `Stealer logs hold ${countOf(length, 'API key or token', 'API keys or tokens')} of it.`,
+        }
+      : null,
   )
 }
 
@@ -77,11 +88,17 @@ export async function readExploitedProducts(env: Env, domain: string): Promise<S
 }
 
 export async function readCorpusMentions(env: Env, domain: string): Promise<Signal> {
-  return toSignal(await findIndicatorsUnder(env, [{ type: 'domain', value: domain }], PLENTY_LISTED), ([found = []]) => {
-    // What strangers put on a shared host says nothing about the organisation that runs it.
-    if (found.length === 0 || isSharedHost(domain)) return null
-    return { strength: byCount(found.length, PLENTY_LISTED), detail: `The indicator corpus lists ${describeCount(found.length, 'host or URL', 'hosts or URLs')} of it.` }
-  })
+  return toSignal(
+    await findIndicatorsUnder(env, [{ type: 'domain', value: domain }], PLENTY_LISTED),
+    ([found = []]) => {
+      // What strangers put on a shared host says nothing about the organisation that runs it.
+      if (found.length === 0 || isSharedHost(domain)) return null
+      return {
+        strength: byCount(found.length, PLENTY_LISTED),
+        detail: `The indicator corpus lists ${describeCount(found.length, 'host or URL', 'hosts or URLs')} of it.`,
+      }
+    },
+  )
 }
 
 export async function readCorpusLookalikes(env: Env, domain: string): Promise<Signal> {
@@ -90,7 +107,9 @@ export async function readCorpusLookalikes(env: Env, domain: string): Promise<Si
   // "apple" is in "pineapple", so a short brand must be a word of its own.
   const pattern = new RegExp(brand.length < 7 ? `(^|[^a-z])${brand}([^a-z]|$)` : brand)
   return toSignal(await findDomainsContaining(env, brand.length >= 4 ? [brand] : [], 200), (listed) => {
-    const found = listed.filter(({ value }) => pattern.test(value) && !isWithinDomain(value, own)).slice(0, PLENTY_LISTED)
+    const found = listed
+      .filter(({ value }) => pattern.test(value) && !isWithinDomain(value, own))
+      .slice(0, PLENTY_LISTED)
     const [first] = found
     if (!first) return null
     const detail = `The indicator corpus lists ${describeCount(found.length, 'domain', 'domains')} with its name, such as ${first.value}.`

@@ -5,4 +5,11 @@ import { ransomwareRisk } from './ransomware-risk.ts'
 import { supplyChain } from './supply-chain.ts'
 import { targetRisk } from './target-risk.ts'
 
-export const organisationChecks = [identityRiskScore, bulkIdentityRisk, supplyChain, targetRisk, ransomwareRisk, cveIdentityRisk] as const
+export const organisationChecks = [
+  identityRiskScore,
+  bulkIdentityRisk,
+  supplyChain,
+  targetRisk,
+  ransomwareRisk,
+  cveIdentityRisk,
+] as const

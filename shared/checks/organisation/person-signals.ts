@@ -18,7 +18,9 @@ export async function readPersonSignals(context: CheckContext, email: string): P
   ])
   return {
     breached_address: toSignal(breaches.reading, ({ length }) =>
-      length > 0 ? { strength: byCount(length, 10), detail: `The address is in ${countOf(length, 'breach', 'breaches')}.` } : null,
+      length > 0
+        ? { strength: byCount(length, 10), detail: `The address is in ${countOf(length, 'breach', 'breaches')}.` }
+        : null,
     ),
     infected_device: toSignal(infections.reading, (logs) => {
       if (logs.length === 0) return null

@@ -14,9 +14,11 @@ import { byAge } from './strength.ts'
 type Level = z.infer<typeof levelSchema>
 
 const RECOMMENDATIONS: Record<Level, string> = {
-  CRITICAL: 'Assume that data and credentials were taken: rotate all that is shared with this organisation, and ask for its incident report.',
+  CRITICAL:
+    'Assume that data and credentials were taken: rotate all that is shared with this organisation, and ask for its incident report.',
   HIGH: 'It was listed more than a year ago. Ask what was taken, and whether every credential was rotated.',
-  MEDIUM: "It is not known to be listed, but infostealers infected its employees' devices, which is how many attacks begin. Reset their credentials.",
+  MEDIUM:
+    "It is not known to be listed, but infostealers infected its employees' devices, which is how many attacks begin. Reset their credentials.",
   LOW: 'It is on no leak site that this deployment follows. A victim who pays is often never listed.',
   UNKNOWN: 'No verdict: the victim list is out of date, and does not hold this domain.',
 }
@@ -62,7 +64,11 @@ export const ransomwareRisk = defineCheck({
     const earlier = counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null
     const employees = valueOrNull(infections)?.employees ?? null
 
-    const coverage = assess({ restsOn: [list], enrichedBy: [infections, sessions, credentials], flagged: Boolean(firstSeen || employees) })
+    const coverage = assess({
+      restsOn: [list],
+      enrichedBy: [infections, sessions, credentials],
+      flagged: Boolean(firstSeen || employees),
+    })
     const getLevel = (): Level => {
       if (firstSeen) return earlier || byAge(victims.at(-1)?.discovered) === 1 ? 'CRITICAL' : 'HIGH'
       if (employees) return 'MEDIUM'

@@ -22,7 +22,14 @@ export const weights = {
   },
   vendor: { stealer_hits: 35, ransomware_listing: 30, breach_history: 20, stolen_sessions: 10, stolen_credentials: 5 },
   person: { infected_device: 45, live_sessions: 35, breached_address: 20 },
-  cve: { known_exploited: 35, exploit_probability: 20, ransomware_use: 15, ransomware_listing: 15, stolen_sessions: 10, stolen_credentials: 5 },
+  cve: {
+    known_exploited: 35,
+    exploit_probability: 20,
+    ransomware_use: 15,
+    ransomware_listing: 15,
+    stolen_sessions: 10,
+    stolen_credentials: 5,
+  },
 } as const
 
 export interface Finding {
@@ -70,10 +77,19 @@ export function toSignal<T>(reading: Reading<T>, judge: (value: T) => Finding | 
 }
 
 /** The signals that were found, with their points, the heaviest first. */
-export function listFactors<Name extends string>(table: Record<Name, number>, signals: Record<NoInfer<Name>, Signal>): Factor[] {
+export function listFactors<Name extends string>(
+  table: Record<Name, number>,
+  signals: Record<NoInfer<Name>, Signal>,
+): Factor[] {
   const factors = (Object.keys(table) as Name[]).flatMap((signal) => {
     const { finding } = signals[signal]
-    return finding ? { signal, weight: Math.max(1, Math.round(table[signal] * Math.min(1, finding.strength))), detail: finding.detail } : []
+    return finding
+      ? {
+          signal,
+          weight: Math.max(1, Math.round(table[signal] * Math.min(1, finding.strength))),
+          detail: finding.detail,
+        }
+      : []
   })
   return factors.sort((a, b) => b.weight - a.weight)
 }

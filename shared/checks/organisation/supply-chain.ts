@@ -8,13 +8,22 @@ import { assess, type Evidence, getCoverage, mergeEvidence } from '../../verdict
 import { valueOrNull } from '../../verdicts/reading.ts'
 import { type CheckContext, type CheckSources, defineCheck } from '../check.ts'
 import { recommend } from './advice.ts'
-import { judgeBreaches, judgeInfections, readRansomwareListing, readStolenCredentials, readStolenSessions } from './domain-signals.ts'
+import {
+  judgeBreaches,
+  judgeInfections,
+  readRansomwareListing,
+  readStolenCredentials,
+  readStolenSessions,
+} from './domain-signals.ts'
 import { toEvidence } from './profile.ts'
 import { byLevel, explain, LEVELS, listFactors, rate, weights } from './scoring.ts'
 
 const MOST_VENDORS = 10
 
-const sources: CheckSources = { restsOn: ['hibp-catalogue', 'hudsonrock'], enrichedBy: ['victims', 'sessions', 'machine_credentials'] }
+const sources: CheckSources = {
+  restsOn: ['hibp-catalogue', 'hudsonrock'],
+  enrichedBy: ['victims', 'sessions', 'machine_credentials'],
+}
 
 const vendorSchema = z.object({
   domain: z.string(),
@@ -40,14 +49,18 @@ export const supplyChain = defineCheck({
   name: 'supply-chain',
   family: 'organisation',
   summary: 'Scores up to 10 vendors by their breaches, infostealer infections and stolen records.',
-  description: 'An email address stands for its domain. Results come worst first, and a vendor that could not be checked ranks above a clean one.',
+  description:
+    'An email address stands for its domain. Results come worst first, and a vendor that could not be checked ranks above a clean one.',
   price: usd(0.1),
   input: z
     .object({
       vendor_domains: z.array(domainField).max(MOST_VENDORS).nullish(),
       vendor_emails: z.array(emailField).max(MOST_VENDORS).nullish(),
     })
-    .refine((input) => input.vendor_domains?.length || input.vendor_emails?.length, 'needs vendor_domains or vendor_emails')
+    .refine(
+      (input) => input.vendor_domains?.length || input.vendor_emails?.length,
+      'needs vendor_domains or vendor_emails',
+    )
     .refine((input) => listDomains(input).length <= MOST_VENDORS, {
       error: `may name at most ${MOST_VENDORS} domains in vendor_domains and vendor_emails together`,
       when: ({ issues }) => issues.length === 0,

@@ -46,7 +46,10 @@ export async function acceptScan(
   submission: Reading<ScanState>,
   { reasons, listings, readings }: FirstLook,
 ): Promise<Verdict<z.infer<typeof acceptedScanSchema>>> {
-  const coverage = assess({ restsOn: [submission], enrichedBy: readings, flagged: reasons.length > 0 })
+  const coverage = {
+    ...assess({ restsOn: [submission], enrichedBy: readings, flagged: reasons.length > 0 }),
+    inconclusive: true,
+  }
   const immediate = {
     target,
     immediate_signal: coverage.flagged ? ('flagged' as const) : ('no_immediate_red_flags' as const),

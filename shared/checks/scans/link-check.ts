@@ -17,6 +17,6 @@ export const linkCheck = defineCheck({
   sources: { restsOn: ['indicators', 'webrisk'], enrichedBy: ['rdap'] },
   async run({ url }, context) {
     const { report, evidence } = await screenLink(context, url)
-    return { ...assess(evidence), data: report }
+    return { ...assess(evidence), inconclusive: true, data: report }
   },
 })

@@ -35,11 +35,15 @@ export function guardIndicator(indicator: Indicator): Indicator {
   return indicator
 }
 
+export function isSharedHost(domain: string): boolean {
+  return SHARED_HOSTS.has(domain)
+}
+
 function guardDomain(domain: string): void {
   if (!splitDomain(domain, { privateSuffixes: true })) {
     throw new InvalidValue('is a public suffix, under which anyone can register a name')
   }
-  if (SHARED_HOSTS.has(domain)) throw new InvalidValue('is a major shared host; list the URL instead')
+  if (isSharedHost(domain)) throw new InvalidValue('is a major shared host; list the URL instead')
 }
 
 function guardAddress(ip: string): void {

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest'
+import { rate, weights } from './scoring.ts'
+
+const worth = (weight: number) => [{ signal: 'any', weight, detail: '' }]
+
+test.each(Object.entries(weights))('the %s weights add up to 100', (_name, table) => {
+  expect(Object.values<number>(table).reduce((sum, weight) => sum + weight)).toBe(100)
+})
+
+test.each([
+  [9, 'LOW', 'A', 'UNKNOWN', null],
+  [10, 'MEDIUM', 'B', 'MEDIUM', null],
+  [20, 'MEDIUM', 'C', 'MEDIUM', 'C'],
+  [30, 'HIGH', 'D', 'HIGH', 'D'],
+  [60, 'CRITICAL', 'F', 'CRITICAL', 'F'],
+])('%i points are %s (%s), and when degraded %s (%s)', (score, level, grade, degradedLevel, degradedGrade) => {
+  expect(rate(worth(score), false)).toMatchObject({ score, level, grade })
+  expect(rate(worth(score), true)).toMatchObject({ score, level: degradedLevel, grade: degradedGrade })
+})
+
+test('nothing found is 0, or when degraded no score at all', () => {
+  expect([rate([], false).score, rate([], true).score]).toEqual([0, null])
+})
