@@ -9,12 +9,19 @@ import { lockState } from './lock.ts'
 import { type Service, startService } from './service.ts'
 import { readState, updateState, withLocalSecrets } from './state.ts'
 
+export interface Ready {
+  url: string
+  admin: Admin
+  /** A key of the funded local account. */
+  apiKey: string
+}
+
 export interface ServeOptions {
   settings: Settings
   stateDir: string
   port: number
   /** Runs once the service answers. */
-  onReady(ready: { url: string; admin: Admin; apiKey: string }): Promise<void>
+  onReady(ready: Ready): Promise<void>
 }
 
 const LOCAL_CREDITS_USD = 100

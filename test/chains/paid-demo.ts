@@ -1,17 +1,9 @@
 import { formatUsd } from '../../shared/platform/money.ts'
-import type { Settings } from '../../shared/platform/settings.ts'
 import { cast } from '../simulator/cast.ts'
+import type { PaidDemo } from '../simulator/demo.ts'
 import type { Simulator } from '../simulator/simulator.ts'
 import { type Chains, startChains } from './facilitator.ts'
 import { createWallet } from './wallet.ts'
-
-export interface PaidDemo {
-  /** To lay over the simulator's own, before the service starts. */
-  settings: Settings
-  /** Makes one paid call, and returns the lines that tell of it. */
-  pay(serviceUrl: string): Promise<string[]>
-  stop(): Promise<void>
-}
 
 /** Starts the local chains and the official facilitator behind the simulator. */
 export async function startPaidDemo(simulator: Simulator): Promise<PaidDemo> {

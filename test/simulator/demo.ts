@@ -6,65 +6,100 @@ import { parseArgs } from 'node:util'
 import { formatCurl } from '../../cli/curl.ts'
 import { describeChecks } from '../../cli/describe-checks.ts'
 import { runCommand } from '../../cli/run.ts'
-import { parsePort, serve } from '../../cli/runtime/serve.ts'
+import { parsePort, type Ready, serve } from '../../cli/runtime/serve.ts'
 import { readEnvironment } from '../../cli/runtime/settings.ts'
+import { UsageError } from '../../cli/usage-error.ts'
 import type { Deployment } from '../../shared/http/deployment.ts'
+import type { Settings } from '../../shared/platform/settings.ts'
 import { cast } from './cast.ts'
 import { seedCorpus } from './seed.ts'
-import { startSimulator } from './simulator.ts'
+import { type Simulator, startSimulator } from './simulator.ts'
+
+/** Local chains with a facilitator, and a wallet on them. */
+export interface PaidDemo {
+  /** To lay over the simulator's own, before the service starts. */
+  settings: Settings
+  /** Makes one paid call, and returns the lines that tell of it. */
+  pay(serviceUrl: string): Promise<string[]>
+  stop(): Promise<void>
+}
+
+const USAGE = `Usage: redshank demo [--port N] [--state DIR] [--pay]
+
+Runs the service against simulated providers and a made-up corpus, with no network.
+  --port N     Where to listen (8787)
+  --state DIR  Keep the demo's state there, instead of in a temporary folder
+  --pay        Also start a local chain, and show one call paid over x402`
 
 async function demo(args: string[]): Promise<number> {
+  const flag = { type: 'boolean' } as const
   const { values } = parseArgs({
     args,
-    options: { port: { type: 'string' }, state: { type: 'string' }, 'no-sync': { type: 'boolean' } },
+    options: { port: { type: 'string' }, state: { type: 'string' }, pay: flag, 'no-sync': flag, help: flag },
   })
-  const port = parsePort(values.port)
-  // Made-up data never goes near a real state folder, and real provider keys are not even read.
-  const stateDir = values.state ?? (await mkdtemp(join(tmpdir(), 'redshank-demo-')))
-  const { ADMIN_TOKEN, DATA_KEY } = readEnvironment()
-  const simulator = await startSimulator()
-  try {
-    await serve({
-      settings: {
-        ...simulator.settings,
-        ADMIN_TOKEN: ADMIN_TOKEN || undefined,
-        DATA_KEY: DATA_KEY || undefined,
-        PROVIDER_LIMITS: 'off',
-        FEED_SYNC: 'off',
-      },
-      port,
-      stateDir,
-      async onReady({ url, admin, apiKey }) {
-        await seedCorpus(admin)
-        const { checks } = await admin<Deployment>('status')
-        const curl = (check: string, body: object) => `  ${formatCurl(`${url}/v1/metered/${check}`, apiKey, body)}`
-        const lines = [
-          'SIMULATED: every provider is played by a simulator on this machine, and the corpus is made up.',
-          'No answer here says anything about the real world.',
-          '',
-          `The Redshank demo is running at ${url} (the console; the reference is at /docs). Ctrl-C stops it.`,
-          '',
-          `A funded key: ${apiKey}`,
-          '',
-          'Flagged:',
-          curl('breach', { email: cast.exposedEmail }),
-          'Clean:',
-          curl('breach', { email: cast.cleanEmail }),
-          'No verdict, and no charge:',
-          curl('sim-swap', { phone: cast.silentPhone }),
-          '',
-          ...describeChecks(checks),
-          '',
-          `For the operator's commands, add --state ${stateDir}; the admin token is in its state.json.`,
-        ]
-        console.log(`\n${lines.join('\n')}\n`)
-      },
-    })
-  } finally {
-    await simulator.stop()
-    if (!values.state) await rm(stateDir, { recursive: true, force: true })
+  if (values.help) {
+    console.log(USAGE)
+    return 0
   }
+  const port = parsePort(values.port)
+  await using cleanUp = new AsyncDisposableStack()
+  const simulator = cleanUp.adopt(await startSimulator(), ({ stop }) => stop())
+  const chain = values.pay ? cleanUp.adopt(await startChain(simulator), ({ stop }) => stop()) : null
+  // Made-up data stays out of the real state folder, and real provider keys are not even read.
+  const stateDir =
+    values.state ??
+    cleanUp.adopt(await mkdtemp(join(tmpdir(), 'redshank-demo-')), (folder) => rm(folder, { recursive: true }))
+  const { ADMIN_TOKEN, DATA_KEY } = readEnvironment()
+  const secrets = { ADMIN_TOKEN: ADMIN_TOKEN || undefined, DATA_KEY: DATA_KEY || undefined }
+
+  await serve({
+    settings: { ...simulator.settings, ...chain?.settings, ...secrets, PROVIDER_LIMITS: 'off', FEED_SYNC: 'off' },
+    port,
+    stateDir,
+    async onReady(ready) {
+      await seedCorpus(ready.admin)
+      const payment = chain
+        ? ['A call paid over x402:', ...(await chain.pay(ready.url)).map((line) => `  ${line}`)]
+        : ['Add --pay to see a call paid over x402 on a local chain.']
+      const operator = `For the operator's commands add --state ${stateDir}; the admin token is in its state.json.`
+      console.log(['', ...(await greet(ready)), '', ...payment, '', operator, ''].join('\n'))
+    },
+  })
   return 0
+}
+
+async function greet({ url, admin, apiKey }: Ready): Promise<string[]> {
+  const { checks } = await admin<Deployment>('status')
+  const subscriber = await admin('accounts/create', { email: 'subscriber@redshank.example', plan: 'intel_999' })
+  const curl = (check: string, body: object) => `  ${formatCurl(`${url}/v1/metered/${check}`, apiKey, body)}`
+  return [
+    'SIMULATED: every provider is played by a simulator on this machine, and the corpus is made up.',
+    'No answer here says anything about the real world.',
+    '',
+    `The Redshank demo is running at ${url} (the console; the reference is at /docs). Ctrl-C stops it.`,
+    '',
+    `A funded key: ${apiKey}`,
+    `A key with a subscription, for TAXII, MISP and reports: ${subscriber.api_key}`,
+    '',
+    'Flagged:',
+    curl('breach', { email: cast.exposedEmail }),
+    'Clean:',
+    curl('breach', { email: cast.cleanEmail }),
+    'No verdict, and no charge:',
+    curl('sim-swap', { phone: cast.silentPhone }),
+    '',
+    ...describeChecks(checks),
+  ]
+}
+
+async function startChain(simulator: Simulator): Promise<PaidDemo> {
+  const module = await import(new URL('../chains/paid-demo.ts', import.meta.url).href).catch((error) => {
+    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error
+    throw new UsageError(
+      '--pay needs the local chains, which come with a clone of the repository and not with the package.',
+    )
+  })
+  return module.startPaidDemo(simulator)
 }
 
 await runCommand(demo, process.argv.slice(3))
