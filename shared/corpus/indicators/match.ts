@@ -3,8 +3,9 @@ import type { Env } from '../../platform/env.ts'
 import { getVault } from '../../platform/vault.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { readPart } from '../corpus.ts'
+import { selectLostKey } from '../keyed.ts'
 import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, toHit } from './hit.ts'
-import { getCoveringKeys, getSpan } from './keys.ts'
+import { getCoveringKeys, getSpan, isPersonal } from './keys.ts'
 
 const MATCH = `SELECT i.key, ${HIT_COLUMNS}
   FROM json_each(?2) wanted CROSS JOIN indicators i ON i.key = wanted.value WHERE ${IS_LIVE}`
@@ -17,7 +18,9 @@ export async function matchIndicators(env: Env, indicators: Indicator[]): Promis
   const vault = getVault(env)
   const covers = indicators.map((indicator) => getCoveringKeys(vault, indicator))
   const query = env.CORPUS.prepare(MATCH).bind(Date.now(), JSON.stringify([...new Set(covers.flat())]))
-  return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query), (rows) => {
+  const hashed = new Set(indicators.filter(({ type }) => isPersonal(type)).map(({ type }) => `${type}:`))
+  const lostKey = hashed.size > 0 ? selectLostKey(env, 'indicators', 'key', [...hashed]) : undefined
+  return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query, lostKey), (rows) => {
     const listed = new Map(rows.map((row) => [row.key, row]))
     return indicators.map(({ value }, index) => {
       const row = covers[index]?.map((key) => listed.get(key)).find(Boolean)

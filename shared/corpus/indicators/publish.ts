@@ -34,7 +34,7 @@ const PUBLISH = `WITH said AS (
   INSERT OR REPLACE INTO publications (added_at, created_at, indicator_id, nonce, live, type, value, sources,
     malware, actor, reference, confidence, valid_from, valid_until, due_at)
   SELECT iif(same AND valid_until = was_valid_until, added_at, tick), coalesce(created_at, tick), indicator_id,
-    coalesce(nonce, hex(randomblob(10))), 1, i.type, i.value, sources, malware, actor, reference, confidence,
+    coalesce(nonce, lower(hex(randomblob(9)))), 1, i.type, i.value, sources, malware, actor, reference, confidence,
     valid_from, valid_until, min(first_end, iif(valid_until < last_end, valid_until - ${RENEWAL}, last_end))
   FROM wanted CROSS JOIN indicators i ON i.id = indicator_id`
 

@@ -29,13 +29,14 @@ const ADD_SIGHTINGS = `INSERT INTO sightings (indicator_id, source, malware, act
     malware = coalesce(excluded.malware, malware), actor = coalesce(excluded.actor, actor),
     reference = coalesce(excluded.reference, reference), confidence = excluded.confidence,
     ${mergeTime('first_seen', 'min')}, ${mergeTime('last_seen', 'max')},
-    expires_at = iif(excluded.expires_at - ?4 BETWEEN expires_at - ?4 AND 2 * (expires_at - ?4),
+    expires_at = iif(?5 AND excluded.expires_at - ?4 BETWEEN expires_at - ?4 AND 2 * (expires_at - ?4),
       expires_at, excluded.expires_at),
     publish = excluded.publish, written_at = ?4`
 
 export const indicatorStore: Store<IndicatorRecord> = {
   part: 'indicators',
   write(env, records, options) {
+    const { source, publish = true, expiresAt } = options
     const now = Date.now()
     const vault = getVault(env)
     const keys = records.map((record) => getKeys(vault, record))
@@ -45,7 +46,7 @@ export const indicatorStore: Store<IndicatorRecord> = {
       ...rekey(env, 'indicators', 'key', keys),
       env.CORPUS.prepare('UPDATE clock SET known_id = coalesce((SELECT max(id) FROM indicators), 0)'),
       ...bindRows(env, ADD_INDICATORS, indicators),
-      ...bindRows(env, ADD_SIGHTINGS, sightings, options.source, Number(options.publish ?? true), now),
+      ...bindRows(env, ADD_SIGHTINGS, sightings, source, Number(publish), now, Number(expiresAt !== undefined)),
       ...settlePublications(env, now),
       ...addNames(env, records),
     ]

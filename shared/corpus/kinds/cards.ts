@@ -4,6 +4,7 @@ import { getVault } from '../../platform/vault.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
 import { readPart } from '../corpus.ts'
+import { selectLostKey } from '../keyed.ts'
 import type { CorpusRecord } from '../records.ts'
 import { mergeTime, rekey } from '../rows.ts'
 import type { Store } from './kind.ts'
@@ -40,7 +41,8 @@ export async function findCard(
     `SELECT sealed_last4 AS sealed, coalesce(first_seen, ingested_at) AS seen FROM cards
     WHERE card_hash IN (SELECT value FROM json_each(?)) ORDER BY seen LIMIT 1`,
   ).bind(JSON.stringify(vault.indexes(PURPOSE, panHash)))
-  return mapReading(await readPart<{ sealed: string; seen: number }>(env, 'cards', query), ([row]) =>
+  const lostKey = selectLostKey(env, 'cards', 'card_hash')
+  return mapReading(await readPart<{ sealed: string; seen: number }>(env, 'cards', query, lostKey), ([row]) =>
     row ? { last4: vault.open(PURPOSE, row.sealed), firstSeen: toIso(row.seen) } : null,
   )
 }

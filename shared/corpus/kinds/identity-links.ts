@@ -3,6 +3,7 @@ import { getVault } from '../../platform/vault.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
 import { readPart } from '../corpus.ts'
+import { selectLostKey } from '../keyed.ts'
 import type { CorpusRecord } from '../records.ts'
 import type { Store } from './kind.ts'
 
@@ -49,12 +50,16 @@ export async function findIdentityLinks(env: Env, email: string): Promise<Readin
   const query = env.CORPUS.prepare(
     'SELECT sealed, source FROM identity_links WHERE email_hash IN (SELECT value FROM json_each(?)) ORDER BY rowid',
   ).bind(JSON.stringify(getLinkHashes(env, email)))
-  return mapReading(await readPart<{ sealed: string; source: string }>(env, 'identity_links', query), (rows) => {
-    const links = [...new Set(rows.map((row) => getVault(env).open(PURPOSE, row.sealed)))]
-    return {
-      phones: links.filter((link) => link.startsWith('+')),
-      domains: links.filter((link) => !link.startsWith('+')),
-      sources: [...new Set(rows.map((row) => row.source))],
-    }
-  })
+  const lostKey = selectLostKey(env, 'identity_links', 'email_hash')
+  return mapReading(
+    await readPart<{ sealed: string; source: string }>(env, 'identity_links', query, lostKey),
+    (rows) => {
+      const links = [...new Set(rows.map((row) => getVault(env).open(PURPOSE, row.sealed)))]
+      return {
+        phones: links.filter((link) => link.startsWith('+')),
+        domains: links.filter((link) => !link.startsWith('+')),
+        sources: [...new Set(rows.map((row) => row.source))],
+      }
+    },
+  )
 }

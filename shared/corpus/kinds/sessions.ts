@@ -6,6 +6,7 @@ import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
 import { readPart } from '../corpus.ts'
 import { getHostKey } from '../indicators/keys.ts'
+import { selectLostKey } from '../keyed.ts'
 import type { CorpusRecord } from '../records.ts'
 import { mergeTime, NEVER, rekey } from '../rows.ts'
 import { toSpans, underDomains } from './by-domain.ts'
@@ -66,7 +67,7 @@ export async function findSessions(
     ORDER BY ingested_at DESC, id`,
   ).bind(JSON.stringify(getSessionHashes(env, email)), Date.now(), Number(agenticOnly))
   type Row = Omit<StolenSession, 'seenAt' | 'ingestedAt'> & { seenAt: number; ingestedAt: number }
-  return mapReading(await readPart<Row>(env, 'sessions', query), (rows) =>
+  return mapReading(await readPart<Row>(env, 'sessions', query, selectLostKey(env, 'sessions', 'email_hash')), (rows) =>
     rows.map((row) => ({ ...row, seenAt: toIso(row.seenAt), ingestedAt: toIso(row.ingestedAt) })),
   )
 }

@@ -1,0 +1,69 @@
+import type { IndicatorType } from '../../identifiers/indicator.ts'
+import type { Env } from '../../platform/env.ts'
+
+/** A row of `publications`; the schema says what each column is. */
+export interface Publication {
+  added_at: number
+  created_at: number
+  indicator_id: number
+  nonce: string
+  revoked_at: number
+  live: number
+  type: Exclude<IndicatorType, 'email' | 'phone'>
+  value: string
+  sources: string
+  malware: string | null
+  actor: string | null
+  reference: string | null
+  confidence: number
+  valid_from: number
+  valid_until: number
+}
+
+/** SQL over the publication `p`, with a value for each `?`. */
+export type Condition = [sql: string, ...values: unknown[]]
+
+export interface Selection {
+  where: Condition[]
+  limit: number
+  offset?: number
+  newestFirst?: boolean
+  /** Further columns, as SQL. */
+  columns?: string[]
+}
+
+/** Publications in the order of their date added. */
+export async function listPublications<Extra>(env: Env, selection: Selection): Promise<(Publication & Extra)[]> {
+  const { where, limit, offset = 0, newestFirst, columns = [] } = selection
+  const { results } = await env.CORPUS.prepare(
+    `SELECT ${['p.*', ...columns].join(', ')} FROM publications p
+    WHERE ${where.map(([sql]) => `(${sql})`).join(' AND ') || 'true'}
+    ORDER BY added_at ${newestFirst ? 'DESC' : ''} LIMIT ? OFFSET ?`,
+  )
+    .bind(...where.flatMap(([, ...values]) => values), limit, offset)
+    .all<Publication & Extra>()
+  return results
+}
+
+/** A version 4 UUID whose last group is the indicator's id, so that finding it needs no index of random values. */
+export function toUuid({ nonce, indicator_id }: Publication): string {
+  const id = indicator_id.toString(16).padStart(12, '0')
+  return `${nonce.slice(0, 8)}-${nonce.slice(8, 12)}-4${nonce.slice(12, 15)}-8${nonce.slice(15)}-${id}`
+}
+
+export function hasUuid(uuids: string[]): Condition {
+  const pairs = uuids.flatMap((uuid) => {
+    const groups = /^(\w{8})-(\w{4})-4(\w{3})-8(\w{3})-([0-9a-f]{12})$/.exec(uuid.toLowerCase())?.slice(1)
+    return groups ? [[Number(`0x${groups.pop()}`), groups.join('')]] : []
+  })
+  const versions = `SELECT added_at FROM json_each(?) pair
+    CROSS JOIN publications ON indicator_id = pair.value ->> 0 AND nonce = pair.value ->> 1`
+  return [`added_at IN (${versions})`, JSON.stringify(pairs)]
+}
+
+/** Publications of the indicators that have one of these keys now. */
+export function hasKey(keys: string[]): Condition {
+  const versions = `SELECT added_at FROM json_each(?) wanted
+    CROSS JOIN indicators i ON i.key = wanted.value CROSS JOIN publications ON indicator_id = i.id`
+  return [`added_at IN (${versions})`, JSON.stringify(keys)]
+}

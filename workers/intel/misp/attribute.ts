@@ -1,0 +1,83 @@
+import * as z from 'zod'
+import { type Publication, toUuid } from '../../../shared/corpus/indicators/publications.ts'
+import { toIso } from '../../../shared/platform/time.ts'
+
+/** Every attribute belongs to this one event. */
+export const EVENT = {
+  id: '1',
+  uuid: 'b3d5e0c4-71a9-4f26-8e3b-0a9c6d27f415',
+  info: 'Redshank indicators of compromise',
+  org_id: '1',
+  orgc_id: '1',
+  distribution: '0',
+}
+
+export const CATEGORIES: Record<string, string[]> = {
+  'Network activity': ['ip-dst', 'domain', 'url'],
+  'Payload delivery': ['md5', 'sha1', 'sha256'],
+  // Of the chains that we know, MISP has a type for Bitcoin alone.
+  'Financial fraud': ['btc', 'text'],
+}
+
+// What follows is SQL over the publication `p`, so that a filter and the reply cannot disagree.
+
+export const TYPE = `CASE WHEN p.type IN ('ip', 'cidr') THEN 'ip-dst' WHEN p.type <> 'wallet' THEN p.type
+  WHEN p.value GLOB 'bc1*' OR (p.value GLOB '[13]*' AND length(p.value) <= 35) THEN 'btc' ELSE 'text' END`
+
+export const CATEGORY: string = `CASE ${TYPE} ${Object.entries(CATEGORIES)
+  .flatMap(([category, types]) => types.map((type) => `WHEN '${type}' THEN '${category}'`))
+  .join(' ')} END`
+
+export const IS_ACTIVE = "(p.live AND p.valid_until > unixepoch('subsec') * 1000)"
+
+export const TAGS = `SELECT 'redshank:source="' || value || '"' AS name FROM json_each(p.sources)
+  UNION ALL SELECT 'redshank:malware="' || p.malware || '"' WHERE p.malware IS NOT NULL
+  UNION ALL SELECT 'misp-galaxy:threat-actor="' || p.actor || '"' WHERE p.actor IS NOT NULL`
+
+export const ATTRIBUTE_COLUMNS: string[] = [
+  `${TYPE} AS misp_type`,
+  `${CATEGORY} AS category`,
+  `${IS_ACTIVE} AS active`,
+  `(SELECT json_group_array(name) FROM (${TAGS})) AS tags`,
+]
+
+export type AttributeRow = Publication & { misp_type: string; category: string; active: number; tags: string }
+
+export const attributeSchema = z.object({
+  id: z.string(),
+  event_id: z.string(),
+  object_id: z.string(),
+  uuid: z.string(),
+  type: z.string(),
+  category: z.string(),
+  value: z.string(),
+  comment: z.string(),
+  to_ids: z.boolean(),
+  deleted: z.boolean(),
+  timestamp: z.string(),
+  first_seen: z.string(),
+  distribution: z.string(),
+  Event: z.record(z.string(), z.string()),
+  Tag: z.array(z.object({ name: z.string() })),
+})
+
+export function toAttribute(row: AttributeRow): z.infer<typeof attributeSchema> {
+  return {
+    id: String(row.indicator_id),
+    event_id: EVENT.id,
+    object_id: '0',
+    uuid: toUuid(row),
+    type: row.misp_type,
+    category: row.category,
+    value: row.value,
+    comment: row.reference ?? '',
+    to_ids: Boolean(row.active),
+    deleted: !row.active,
+    timestamp: String(Math.floor(row.added_at / 1e6)),
+    first_seen: toIso(row.valid_from),
+    // MISP's code for "as the event".
+    distribution: '5',
+    Event: EVENT,
+    Tag: (JSON.parse(row.tags) as string[]).map((name) => ({ name })),
+  }
+}
