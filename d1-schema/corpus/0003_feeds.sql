@@ -4,6 +4,8 @@ CREATE TABLE feeds (
   -- When a sync was last asked for; null once a Worker has taken it up.
   wanted_at INTEGER,
   forced INTEGER NOT NULL DEFAULT 0,
+  -- Its data may have come under terms that forbid commercial use.
+  restricted INTEGER NOT NULL DEFAULT 0,
   -- The running sync renews its lease, so one that has lapsed marks a crash.
   lease TEXT,
   lease_until INTEGER NOT NULL DEFAULT 0,

@@ -9,6 +9,9 @@ export interface EpssScore {
   percentile: number
 }
 
+/** From this score on, exploitation is more likely than not. */
+export const LIKELY_EXPLOITED = 0.5
+
 /** A day's scores, gathered in the compact form in which they are stored. */
 export type EpssBlocks = Map<string, string[]>
 

@@ -3,7 +3,7 @@ import type { Env } from '../platform/env.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
 import { bindRows } from './bulk.ts'
 import { readPart } from './corpus.ts'
-import { toNameKey, toWords } from './names.ts'
+import { getNameWords, splitProduct, toNameKey, toWords } from './names.ts'
 
 export const kevEntrySchema = z.object({
   cve_id: z.string(),
@@ -47,9 +47,13 @@ export async function replaceKev(env: Env, entries: KevEntry[]): Promise<void> {
   ])
 }
 
+export function findKevByCves(env: Env, cveIds: string[]): Promise<Reading<KevEntry[]>> {
+  const query = env.CORPUS.prepare('SELECT entry FROM kev WHERE cve_id IN (SELECT value FROM json_each(?))')
+  return readEntries(env, query.bind(JSON.stringify(cveIds)))
+}
+
 export async function findKevByCve(env: Env, cveId: string): Promise<Reading<KevEntry | null>> {
-  const query = env.CORPUS.prepare('SELECT entry FROM kev WHERE cve_id = ?').bind(cveId)
-  return mapReading(await readEntries(env, query), ([entry]) => entry ?? null)
+  return mapReading(await findKevByCves(env, [cveId]), ([entry]) => entry ?? null)
 }
 
 /** Entries in which every word of the keyword starts some word, newest first. */
@@ -84,18 +88,6 @@ export async function findKevByProducts(env: Env, products: string[]): Promise<R
       return hadNumber ? entries.filter(namesProduct) : entries
     }),
   )
-}
-
-/** The words of a product as people write it: "Apache Tomcat 9.0.1", "lodash@4.17", "nginx/1.25". */
-export function splitProduct(product: string): { words: string[]; hadNumber: boolean } {
-  const tokens = product.trim().split(/[\s@:/=]+/)
-  const named = tokens.filter((token, index) => index === 0 || !/^[v^~<>]?\d+(\.[\w.+*-]*)?$/i.test(token))
-  return { words: toWords(named.join(' ')), hadNumber: tokens.slice(1).some((token) => /^\d+$/.test(token)) }
-}
-
-/** A major version glued to a name is optional: Log4j2 is also found as Log4j. */
-function getNameWords(name: string): string[] {
-  return toWords(name).flatMap((word) => [word, ...(/^(.{3,}\p{L})\d$/u.exec(word)?.slice(1) ?? [])])
 }
 
 async function readEntries(env: Env, query: D1PreparedStatement): Promise<Reading<KevEntry[]>> {

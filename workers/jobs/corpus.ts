@@ -1,8 +1,10 @@
 import { startDueFeeds } from '../../shared/corpus/feeds/schedule.ts'
 import { syncFeed } from '../../shared/corpus/feeds/sync.ts'
+import { reconcileFeeds } from '../../shared/corpus/feeds/reconcile.ts'
+import { maintainCorpus } from '../../shared/corpus/indicators/upkeep.ts'
 import type { Duty } from './duty.ts'
 
 export const corpusDuty: Duty = {
   handlers: { 'feed.sync': ({ feed }, env) => syncFeed(env, feed) },
-  tasks: [startDueFeeds],
+  tasks: [reconcileFeeds, startDueFeeds, maintainCorpus],
 }

@@ -4,7 +4,7 @@ import type { OutboundRequest, Reply } from '../../providers/egress.ts'
 import { unexpectedStatus } from '../../providers/provider.ts'
 import { answered, type Unanswered, unanswered } from '../../verdicts/reading.ts'
 import { getSourceTitle } from '../../verdicts/sources.ts'
-import { cutOff, FeedError, type FeedRun, type SyncResult } from './feed.ts'
+import { type Cursor, cutOff, FeedError, type FeedRun, type SyncResult } from './feed.ts'
 
 export type Chunks = AsyncIterable<Uint8Array>
 export type FeedRequest = Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body'>
@@ -50,7 +50,7 @@ export function downloadIfChanged(
   url: string,
   load: (body: Chunks) => Promise<number>,
 ): Promise<SyncResult> {
-  const { etag, modified } = run.cursor
+  const { etag, modified } = Number(run.cursor.rereadAt) < run.startedAt ? ({} as Cursor) : run.cursor
   const headers: Record<string, string> = {}
   if (etag) headers['if-none-match'] = String(etag)
   else if (modified) headers['if-modified-since'] = String(modified)

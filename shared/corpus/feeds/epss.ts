@@ -26,7 +26,7 @@ export const epss: Feed = {
           if (cveId && isProbability(score) && isProbability(percentile)) {
             addEpssScore(blocks, cveId.toUpperCase(), { score, percentile })
             records++
-          } else if (!line.text.startsWith('cve,')) skipLine(run, line)
+          } else if (!line.text.startsWith('cve,')) skipLine(run, line, /^C(VE?)?($|-)/)
         }
       }
       requireSimilarSize(records, run.previousRecords)

@@ -30,8 +30,8 @@ export interface Feed {
   part: CorpusPart
   intervalMs: number
   requires?: SettingName
-  /** Its free terms forbid commercial use. */
-  nonCommercial?: true
+  /** Its free terms forbid commercial use; `partly` where it has another source to turn to. */
+  nonCommercial?: 'wholly' | 'partly'
   /** Throws where the download is not whole and sound, and then has removed nothing. */
   sync(run: FeedRun): Promise<SyncResult>
 }

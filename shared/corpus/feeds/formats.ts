@@ -66,8 +66,8 @@ export function parseRecord<T>(run: FeedRun, schema: z.ZodType<T>, value: unknow
   return parsed.success ? parsed.data : null
 }
 
-/** For a line that is no record. At the very end and without a line break, it is the sign of a cut. */
-export function skipLine(run: FeedRun, line: Line): void {
-  if (!line.isWhole) throw cutOff()
+/** For a line that is no record. One that starts like a record and ends the file without a line break was cut. */
+export function skipLine(run: FeedRun, line: Line, recordStart: RegExp): void {
+  if (!line.isWhole && recordStart.test(line.text)) throw cutOff()
   run.skipped++
 }

@@ -3,7 +3,7 @@ import { parseWallet } from '../../identifiers/wallet.ts'
 import { HOUR } from '../../platform/time.ts'
 import { replaceSanctioned } from '../ofac.ts'
 import { type Chunks, download } from './download.ts'
-import { cutOff, type Feed, type FeedRun, requireRecords, requireSimilarSize } from './feed.ts'
+import { type Feed, type FeedRun, malformed, requireRecords, requireSimilarSize } from './feed.ts'
 import { readLines, skipLine } from './formats.ts'
 
 const LISTS = 'https://raw.githubusercontent.com/0xB10C/ofac-sanctioned-digital-currency-addresses/lists'
@@ -12,6 +12,9 @@ const LISTS = 'https://raw.githubusercontent.com/0xB10C/ofac-sanctioned-digital-
 const LARGE_LISTS = ['XBT', 'ETH', 'USDT', 'TRX']
 /** A list exists only while OFAC names an address under that label. */
 const SMALL_LISTS = 'USDC SOL TON ARB BSC BNB ETC BCH BSV BTG LTC DASH ZEC XMR XRP XVG'.split(' ')
+
+/** Tron, then the other chains that we do not parse. These are kept as OFAC spells them. */
+const OTHER_ADDRESS = /^(T[a-zA-Z0-9]{33}|(?!0x|bc1|[13T])[a-zA-Z0-9:]{25,128})$/
 
 export const ofac: Feed = {
   name: 'ofac',
@@ -40,15 +43,15 @@ async function downloadList(run: FeedRun, asset: string): Promise<string[]> {
 
 async function readAddresses(run: FeedRun, body: Chunks): Promise<string[]> {
   const addresses: string[] = []
+  let isEmpty = true
   for await (const lines of readLines(body)) {
     for (const line of lines) {
-      const wallet = attempt(parseWallet, line.text)
-      if (wallet) addresses.push(wallet.address)
-      else if (!line.isWhole && /^(0x|bc1|[13])/.test(line.text)) throw cutOff()
-      // Tron and the other chains that we do not parse are kept as OFAC spells them.
-      else if (/^[a-z0-9:]{25,128}$/i.test(line.text)) addresses.push(line.text)
-      else skipLine(run, line)
+      const address = attempt(parseWallet, line.text)?.address ?? OTHER_ADDRESS.exec(line.text)?.[0]
+      if (address) addresses.push(address)
+      else skipLine(run, line, /^(0x?|bc1|[13T])[a-zA-Z0-9]*$/)
+      isEmpty = false
     }
   }
+  if (!isEmpty && addresses.length === 0) throw malformed()
   return addresses
 }

@@ -5,6 +5,7 @@ export interface FeedState {
   name: string
   wanted_at: number | null
   forced: number
+  restricted: number
   lease: string | null
   lease_until: number
   next_at: number

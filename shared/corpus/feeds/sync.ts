@@ -2,6 +2,7 @@ import type { Env } from '../../platform/env.ts'
 import { log, logError } from '../../platform/log.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../platform/time.ts'
 import { createEgress } from '../../providers/egress.ts'
+import { mayUseNonCommercial } from '../../verdicts/sources.ts'
 import { LONGEST_SYNC } from './download.ts'
 import { type Feed, FeedError, type FeedRun, type SyncResult } from './feed.ts'
 import { listEnabledFeeds } from './index.ts'
@@ -37,13 +38,16 @@ export async function syncFeed(env: Env, name: string): Promise<void> {
 
 /** It also sets the time of the retry, so that a sync that kills its Worker backs off like any other failure. */
 function takeLease(env: Env, feed: Feed): Promise<Claim | null> {
+  const isRestricted = feed.nonCommercial !== undefined && mayUseNonCommercial(feed.name, env)
+  const longestRetry = Math.min(feed.intervalMs, LONGEST_RETRY)
   return env.CORPUS.prepare(
     `UPDATE feeds SET wanted_at = NULL, lease = ?2, lease_until = ?3 + ${LEASE}, last_attempt = ?3,
-       attempts = attempts + 1, next_at = ?3 + min(${FIRST_RETRY} << min(attempts, 20), ?4)
+       attempts = attempts + 1, next_at = ?3 + min(${FIRST_RETRY} << min(attempts, 20), ?4),
+       restricted = max(restricted, ?6)
      WHERE name = ?1 AND wanted_at IS NOT NULL AND lease_until < ?3
      RETURNING *, EXISTS (SELECT 1 FROM loads WHERE part = ?5 AND source = ?1) AS is_loaded`,
   )
-    .bind(feed.name, crypto.randomUUID(), Date.now(), Math.min(feed.intervalMs, LONGEST_RETRY), feed.part)
+    .bind(feed.name, crypto.randomUUID(), Date.now(), longestRetry, feed.part, Number(isRestricted))
     .first<Claim>()
 }
 

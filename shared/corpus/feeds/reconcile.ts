@@ -1,0 +1,35 @@
+import type { Env } from '../../platform/env.ts'
+import { log } from '../../platform/log.ts'
+import { mayUseNonCommercial } from '../../verdicts/sources.ts'
+import { eraseSource } from '../erase.ts'
+import { listEnabledFeeds } from './index.ts'
+import { requestSync } from './schedule.ts'
+import { getFeedStates, INTERVALS_UNTIL_STALE } from './state.ts'
+
+/** Brings the corpus in line with the settings, which may have changed since the feeds were synced. */
+export async function reconcileFeeds(env: Env): Promise<void> {
+  await resetStaleness(env)
+  for (const { name, restricted, lease_until } of (await getFeedStates(env)).values()) {
+    if (restricted && !mayUseNonCommercial(name, env) && lease_until < Date.now()) await withdraw(env, name)
+  }
+}
+
+/** Only a feed that is switched on can go stale. */
+async function resetStaleness(env: Env): Promise<void> {
+  const lifetimes = listEnabledFeeds(env).map((feed) => [feed.part, feed.name, INTERVALS_UNTIL_STALE * feed.intervalMs])
+  const staleAt = 'loaded_at + (SELECT value ->> 2 FROM json_each(?1) WHERE value ->> 0 = part AND value ->> 1 = source)'
+  await env.CORPUS.prepare(
+    `UPDATE loads SET stale_at = ${staleAt}
+     WHERE source IN (SELECT name FROM feeds WHERE last_success IS NOT NULL) AND stale_at IS NOT ${staleAt}`,
+  )
+    .bind(JSON.stringify(lifetimes))
+    .run()
+}
+
+/** Erases data that may no longer be served. A feed that has another source starts over from that one. */
+async function withdraw(env: Env, name: string): Promise<void> {
+  const erased = await eraseSource(env, name)
+  await env.CORPUS.prepare('DELETE FROM feeds WHERE name = ?').bind(name).run()
+  log('feed.withdrawn', { feed: name, erased })
+  await requestSync(env, listEnabledFeeds(env).filter((feed) => feed.name === name))
+}

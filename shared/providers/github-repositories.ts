@@ -1,0 +1,49 @@
+import * as z from 'zod'
+import { parseTimestamp, toIso } from '../platform/time.ts'
+import { type Reading, unanswered } from '../verdicts/reading.ts'
+import { type ProviderContext, parseJsonReply } from './provider.ts'
+import { readRetryAfter } from './retry-after.ts'
+
+export interface Repository {
+  url: string
+  createdAt: string | null
+}
+
+const SOURCE = 'github-repositories'
+
+const searchReply = z.object({
+  incomplete_results: z.boolean().optional(),
+  items: z.array(
+    z.object({
+      full_name: z.string(),
+      description: z.string().nullish(),
+      topics: z.array(z.string()).catch([]),
+      created_at: z.string().nullish(),
+    }),
+  ),
+})
+
+/** Up to 100 public repositories whose name, description or topics name the CVE. */
+export async function findCveRepositories(context: ProviderContext, cveId: string): Promise<Reading<Repository[]>> {
+  const { egress, settings } = context
+  const token = settings.GITHUB_SEARCH_TOKEN
+  const reply = await egress.request({
+    source: SOURCE,
+    url: `https://api.github.com/search/repositories?q=${encodeURIComponent(cveId)}&per_page=100`,
+    headers: { accept: 'application/vnd.github+json', ...(token && { authorization: `Bearer ${token}` }) },
+  })
+  if (reply.ok && reply.value.status === 403) return egress.throttled(SOURCE, readRetryAfter(reply.value.headers))
+  const reading = parseJsonReply(reply, searchReply)
+  if (!reading.ok) return reading
+
+  // The search is loose: it also finds CVE-2021-442280 for CVE-2021-44228.
+  const mention = new RegExp(`${cveId.replaceAll('-', '[-_ ]?')}(?!\\d)`, 'i')
+  const found = reading.value.items
+    .filter((item) => mention.test([item.full_name, item.description, ...item.topics].join('\n')))
+    .map(({ full_name, created_at }) => {
+      const created = parseTimestamp(created_at)
+      return { url: `https://github.com/${full_name}`, createdAt: created === null ? null : toIso(created) }
+    })
+  if (found.length === 0 && reading.value.incomplete_results) return unanswered(SOURCE, 'timeout', 'gave up its search')
+  return { ...reading, value: found }
+}
