@@ -14,7 +14,9 @@ export interface NvdCve {
   products: string[]
 }
 
-const metrics = z.array(z.object({ type: z.string().optional(), cvssData: z.object({ baseScore: z.number() }) })).catch([])
+const metrics = z
+  .array(z.object({ type: z.string().optional(), cvssData: z.object({ baseScore: z.number() }) }))
+  .catch([])
 const cpeMatch = z.object({ vulnerable: z.boolean().catch(true), criteria: z.string() })
 const node = z.object({ cpeMatch: z.array(cpeMatch).catch([]) })
 
@@ -54,7 +56,9 @@ async function requestPage({ egress, settings }: ProviderContext, query: string)
 }
 
 function toCve({ id, descriptions, metrics, configurations }: z.infer<typeof cve>): NvdCve {
-  const scores = ['V40', 'V31', 'V30', 'V2'].map((version) => metrics[`cvssMetric${version}`]).find((one) => one?.length)
+  const scores = ['V40', 'V31', 'V30', 'V2']
+    .map((version) => metrics[`cvssMetric${version}`])
+    .find((one) => one?.length)
   const score = scores?.find(({ type }) => type === 'Primary') ?? scores?.[0]
   const matches = configurations.flatMap(({ nodes }) => nodes.flatMap((one) => one.cpeMatch))
   const products = matches.filter((one) => one.vulnerable).map((one) => one.criteria.split(':').slice(3, 5).join(' '))

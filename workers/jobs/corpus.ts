@@ -1,6 +1,6 @@
+import { reconcileFeeds } from '../../shared/corpus/feeds/reconcile.ts'
 import { startDueFeeds } from '../../shared/corpus/feeds/schedule.ts'
 import { syncFeed } from '../../shared/corpus/feeds/sync.ts'
-import { reconcileFeeds } from '../../shared/corpus/feeds/reconcile.ts'
 import { maintainCorpus } from '../../shared/corpus/indicators/upkeep.ts'
 import type { Duty } from './duty.ts'
 

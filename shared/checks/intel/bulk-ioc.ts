@@ -31,7 +31,9 @@ export const bulkIoc = defineCheck({
   output: z.object({
     queried: z.int(),
     matched: z.int(),
-    results: z.array(z.object({ ioc_value: z.string(), matched: z.boolean().nullable(), ...hitSchema.partial().shape })),
+    results: z.array(
+      z.object({ ioc_value: z.string(), matched: z.boolean().nullable(), ...hitSchema.partial().shape }),
+    ),
   }),
   example: { iocs: ['203.0.113.9', 'hxxps://bad[.]example/login', 'example.org'] },
   sources: { essential: ['indicators'] },

@@ -81,8 +81,10 @@ function listPivots(env: Env, hit: IndicatorHit): Pivot[] {
   const { malware, actor } = hit
   const host = getOwnHost(hit)
   const pivots: Pivot[] = []
-  if (malware) pivots.push({ on: 'malware', value: malware, find: () => findRelatedIndicators(env, 'malware', malware, FETCHED) })
-  if (actor) pivots.push({ on: 'threat_actor', value: actor, find: () => findRelatedIndicators(env, 'actor', actor, FETCHED) })
+  if (malware)
+    pivots.push({ on: 'malware', value: malware, find: () => findRelatedIndicators(env, 'malware', malware, FETCHED) })
+  if (actor)
+    pivots.push({ on: 'threat_actor', value: actor, find: () => findRelatedIndicators(env, 'actor', actor, FETCHED) })
   if (host) {
     const find = async () => mapReading(await findIndicatorsUnder(env, [host], FETCHED), (lists) => lists.flat())
     pivots.push({ on: 'host', value: host.value, find })

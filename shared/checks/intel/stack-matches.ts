@@ -42,7 +42,10 @@ export async function matchStack(context: CheckContext, products: string[]): Pro
   const ids = new Set([...listed.flat().map((entry) => entry.cve_id), ...described.flat().map((cve) => cve.id)])
   const [epss, exploited] = await Promise.all([
     findEpssScores(env, [...ids]),
-    findKevByCves(env, described.flat().map((cve) => cve.id)),
+    findKevByCves(
+      env,
+      described.flat().map((cve) => cve.id),
+    ),
   ])
 
   const facts: Facts = {

@@ -53,7 +53,8 @@ function isCritical(match: StackMatch): boolean {
 }
 
 function summarise(total: number, critical: number, degraded: boolean): string {
-  if (total > 0) return `Exploited or likely-to-be-exploited CVEs in these products: ${total}, of which critical: ${critical}.`
+  if (total > 0)
+    return `Exploited or likely-to-be-exploited CVEs in these products: ${total}, of which critical: ${critical}.`
   return degraded
     ? 'No verdict: nothing matched, but KEV or EPSS was missing or out of date.'
     : 'No CVE that is known to be exploited matches these names.'

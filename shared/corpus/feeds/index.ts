@@ -3,29 +3,36 @@ import { mayUseNonCommercial } from '../../verdicts/sources.ts'
 import { attack } from './attack.ts'
 import { epss } from './epss.ts'
 import type { Feed } from './feed.ts'
-import { kev } from './kev.ts'
-import { ofac } from './ofac.ts'
 import { feodo } from './feodo.ts'
-import { spamhausDrop } from './spamhaus-drop.ts'
-import { openphish } from './openphish.ts'
-import { ransomware } from './ransomware.ts'
-import { threatfox } from './threatfox.ts'
+import { kev } from './kev.ts'
 import { malwarebazaar } from './malwarebazaar.ts'
-import { urlhaus } from './urlhaus.ts'
+import { ofac } from './ofac.ts'
+import { openphish } from './openphish.ts'
 import { listPlainFeeds } from './plain-list.ts'
+import { ransomware } from './ransomware.ts'
+import { spamhausDrop } from './spamhaus-drop.ts'
+import { threatfox } from './threatfox.ts'
+import { urlhaus } from './urlhaus.ts'
 
 /** Small ones first, so that a new deployment can soon answer. */
 const builtIn = [kev, ofac, feodo, spamhausDrop, openphish, ransomware, threatfox, malwarebazaar, urlhaus, epss, attack]
 
 /** Every feed that this deployment knows, switched on or not. */
 export function listFeeds(settings: Settings): Feed[] {
-  return [...builtIn, ...listPlainFeeds(settings, builtIn.map((feed) => feed.name))]
+  return [
+    ...builtIn,
+    ...listPlainFeeds(
+      settings,
+      builtIn.map((feed) => feed.name),
+    ),
+  ]
 }
 
 /** Why the feed is switched off, as a sentence; null when it is on. */
 export function getOffReason(feed: Feed, settings: Settings): string | null {
   if (listSetting(settings.DISABLED_FEEDS?.toLowerCase()).includes(feed.name)) return 'It is in DISABLED_FEEDS.'
-  if (feed.nonCommercial === 'wholly' && !mayUseNonCommercial(feed.name, settings)) return 'Its free terms forbid commercial use, and it is not in LICENSED_SOURCES.'
+  if (feed.nonCommercial === 'wholly' && !mayUseNonCommercial(feed.name, settings))
+    return 'Its free terms forbid commercial use, and it is not in LICENSED_SOURCES.'
   return feed.requires && !settings[feed.requires] ? `It needs ${feed.requires}.` : null
 }
 

@@ -25,7 +25,11 @@ const LONGEST_LIFETIME = 365 * DAY
 
 /** For a feed of recent reports. What drops out of it is only older, so it expires and is not delisted. */
 export async function storeWindow(run: FeedRun, listings: Listings): Promise<number> {
-  const count = await store(run, listings, ({ type }) => run.startedAt + ((type && LIFETIMES[type]) ?? LONGEST_LIFETIME))
+  const count = await store(
+    run,
+    listings,
+    ({ type }) => run.startedAt + ((type && LIFETIMES[type]) ?? LONGEST_LIFETIME),
+  )
   requireRecords(count)
   return count
 }

@@ -17,7 +17,8 @@ export async function reconcileFeeds(env: Env): Promise<void> {
 /** Only a feed that is switched on can go stale. */
 async function resetStaleness(env: Env): Promise<void> {
   const lifetimes = listEnabledFeeds(env).map((feed) => [feed.part, feed.name, INTERVALS_UNTIL_STALE * feed.intervalMs])
-  const staleAt = 'loaded_at + (SELECT value ->> 2 FROM json_each(?1) WHERE value ->> 0 = part AND value ->> 1 = source)'
+  const staleAt =
+    'loaded_at + (SELECT value ->> 2 FROM json_each(?1) WHERE value ->> 0 = part AND value ->> 1 = source)'
   await env.CORPUS.prepare(
     `UPDATE loads SET stale_at = ${staleAt}
      WHERE source IN (SELECT name FROM feeds WHERE last_success IS NOT NULL) AND stale_at IS NOT ${staleAt}`,
@@ -31,5 +32,8 @@ async function withdraw(env: Env, name: string): Promise<void> {
   const erased = await eraseSource(env, name)
   await env.CORPUS.prepare('DELETE FROM feeds WHERE name = ?').bind(name).run()
   log('feed.withdrawn', { feed: name, erased })
-  await requestSync(env, listEnabledFeeds(env).filter((feed) => feed.name === name))
+  await requestSync(
+    env,
+    listEnabledFeeds(env).filter((feed) => feed.name === name),
+  )
 }

@@ -51,7 +51,8 @@ async function readPosts(run: FeedRun, body: Chunks): Promise<Post[]> {
 
 /** A title may be a name, a domain or a URL. A URL deeper than a home page is a profile on someone else's site. */
 function readVictimDomain(text: string): string | null {
-  const [, site] = /^((?:https?:\/\/)?[^\s/]+)(?:\/(?:[a-z]{2}(?:-[a-z]{2})?\/?|home\/?|index\.\w+)?)?$/i.exec(text) ?? []
+  const [, site] =
+    /^((?:https?:\/\/)?[^\s/]+)(?:\/(?:[a-z]{2}(?:-[a-z]{2})?\/?|home\/?|index\.\w+)?)?$/i.exec(text) ?? []
   const domain = site ? attempt(parseDomain, site) : null
   return domain && /\.[a-z][^.]+$/.test(domain) && splitDomain(domain, { privateSuffixes: true }) ? domain : null
 }

@@ -25,7 +25,8 @@ export const feodoFeed = defineFileFeed('feodo', ['feodotracker.abuse.ch/'], () 
 }))
 
 function answerQuery(request: Request, isKnownQuery: boolean, row: object): Response {
-  if (request.method !== 'POST' || new URL(request.url).pathname !== '/api/v1/') return new Response(null, { status: 404 })
+  if (request.method !== 'POST' || new URL(request.url).pathname !== '/api/v1/')
+    return new Response(null, { status: 404 })
   if (request.headers.get('auth-key') !== KEY) return Response.json({ query_status: 'unknown_auth_key' })
   return Response.json(isKnownQuery ? { query_status: 'ok', data: [row] } : { query_status: 'unknown_operation' })
 }
