@@ -3,7 +3,7 @@ import { PATIENTLY, registerReceiver } from '../support/receiver.ts'
 import type { Customer } from '../support/stack.ts'
 import { useStack } from '../support/use-stack.ts'
 
-const stack = useStack()
+const stack = useStack({ settings: { FEED_LISTS: 'own=https://lists.example/bad.txt' } })
 
 const ask = (customer: Customer, action: string, assets?: string[]) => customer.check('asset-intel', { action, assets })
 const range = (length: number, toName: (index: number) => string) => Array.from({ length }, (_, index) => toName(index))
@@ -59,6 +59,13 @@ test('an import raises a signed alert', async () => {
   expect(await receiver.waitFor(1)).toMatchObject([
     { type: 'asset.matched', payload: { ...about, malware: 'ExampleLoader' } },
   ])
+})
+
+test('so does a feed', async () => {
+  const { receiver } = await watch(['fed.example'])
+  stack.simulator.serve('lists.example/bad.txt', () => new Response('unrelated.example\nlogin.fed.example\n'))
+  await stack.admin('feeds/sync', { feed: 'own' })
+  expect(await receiver.waitFor(1)).toMatchObject([{ payload: { ioc_value: 'login.fed.example', source: 'own' } }])
 })
 
 test('assets are normalised, kept per account, and free to list and remove', async () => {
