@@ -53,7 +53,12 @@ describe('cert-expiry', () => {
     logCertificates(certificate('heron.example', -3))
     const nulls = { days_remaining: null, expires_at: null, issued_at: null, degraded: false }
     expect((await askExpiry()).data).toMatchObject({ ...nulls, cert_found: true, risk_level: 'CRITICAL' })
-    expect((await askExpiry('ron.example')).data).toMatchObject({ ...nulls, cert_found: false, risk_level: null })
+    expect((await askExpiry('ron.example')).data).toMatchObject({
+      ...nulls,
+      cert_found: false,
+      risk_level: null,
+      outcome: 'unknown',
+    })
   })
 
   test('when crt.sh fails, every page of Cert Spotter gives a complete verdict', async () => {
@@ -111,6 +116,7 @@ describe('ip-intel', () => {
   test('what VirusTotal has never seen has no votes, not zero votes', async () => {
     const { data } = await ask('ip-intel', { domain: 'unseen.example' })
     expect(data).toMatchObject({ found: false, reputation: null, malicious_votes: null, suspicious_votes: null })
+    expect(data.outcome).toBe('unknown')
   })
 
   test('losing the passive DNS half is an error, and is not cached', async () => {

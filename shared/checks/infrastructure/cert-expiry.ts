@@ -57,7 +57,7 @@ export const certExpiry = defineCheck({
 
     const data = { domain, ...judge(reading.value) }
     const flagged = data.risk_level !== null && data.risk_level !== 'LOW'
-    return { ...assess({ restsOn: [reading], enrichedBy: failed, flagged }), data }
+    return { ...assess({ restsOn: [reading], enrichedBy: failed, flagged }), inconclusive: !data.cert_found, data }
   },
 })
 
