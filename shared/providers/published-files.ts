@@ -5,7 +5,7 @@ import { decodeText, type VisitFile } from '../secrets/text-file.ts'
 import { answered, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
 import type { Provider } from '../verdicts/sources.ts'
 import { type OutboundRequest, REFUSED_HOST } from './egress.ts'
-import { type ProviderContext, unexpectedStatus } from './provider.ts'
+import { type ProviderContext, unexpectedStatus, unreadable } from './provider.ts'
 
 const MOST_ARCHIVE_BYTES = 16 * 2 ** 20
 
@@ -22,9 +22,11 @@ export async function downloadText(
 ): Promise<Reading<string>> {
   const reading = await egress.request({ ...request, download: true, maxBytes: MOST_FILE_BYTES })
   if (!reading.ok) return reading
-  const { status, body } = reading.value
+  const { status, headers, body } = reading.value
   if (absent.includes(status)) return { ...reading, value: '' }
-  return status === 200 ? { ...reading, value: decodeText(body) } : unexpectedStatus(request.source, status)
+  if (status !== 200) return unexpectedStatus(request.source, status)
+  const isErrorPage = headers.get('content-type')?.includes('text/html') && !request.url.endsWith('.html')
+  return isErrorPage ? unreadable(request.source) : { ...reading, value: decodeText(body) }
 }
 
 /** Hands over each text file of a package's archive. Only the registry's own host may be a private one. */

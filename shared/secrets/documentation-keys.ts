@@ -9,4 +9,5 @@ export const documentationKeys: ReadonlySet<string> = new Set([
   'sha256:0011cc25eb432071', // The Azure Storage emulator
   'sha256:aa6547439583c3a2', // The Cosmos DB emulator
   'sha256:ac9265e56c79b234', // Google Cloud's guide to API keys
+  'sha256:5269a1238ad7788b', // Cloudflare's API reference, a private key
 ])

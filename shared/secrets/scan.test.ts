@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { expandExample, fakeSecret } from '../../test/simulator/fake-secrets.ts'
 import { describeType, getFingerprint } from './describe.ts'
@@ -44,7 +44,7 @@ test('lockfile hashes, documentation keys, placeholders and UUIDs are no finding
     readFileSync(new URL('../../package-lock.json', import.meta.url), 'utf8'),
     ['AKIA', 'IOSFODNN7', 'EXAMPLE'].join(''),
     `aws_secret_access_key = ${['wJalrXUtnFEMI', 'K7MDENG', 'bPxRfiCYEXAMPLEKEY'].join('/')}`,
-    ['sk', 'test', '4eC39HqLyjW', 'DarjtT1zdp7dc'].join('_').replace('W_', 'W'),
+    ['sk_test_', '4eC39HqLyjW', 'DarjtT1zdp7dc'].join(''),
     `sk-proj-${'your-key-goes-here-'.repeat(3)}`,
     `sk_live_${'abcdefghijklmnopqrstuvwxyz'}`,
     `HEROKU_API_KEY=${randomUUID()} datadog_api_key: ${randomUUID()}`,

@@ -129,3 +129,10 @@ test('bad input names its field', async () => {
     expect(await screen(request)).toMatchObject({ status: 400, body: { error: expect.stringContaining(words) } })
   }
 })
+
+test("more maintainers than the provider's budget allows at once are all screened, by waiting", async () => {
+  await stack.restart({ PROVIDER_LIMITS: '' })
+  const maintainers = Array.from({ length: 55 }, (_, index) => `crowd${index}@dev.example`)
+  const { data } = await screen({ packages: [publish('crowded', ...maintainers)] })
+  expect(data).toMatchObject({ maintainer_accounts_screened: 55, degraded: false, truncated: false })
+})

@@ -118,6 +118,12 @@ test("GitHub's later pages are read, and its partial results and its 403 are not
   }
 })
 
+test('an error page in place of a file or an archive is not a clean file', async () => {
+  const when = ({ url }) => /resolve|contents|blobs|\.tgz|\.whl|collection/.test(url.pathname)
+  for (const source of ALL) stack.simulator.fail(source, 'html', { when })
+  expect((await scan(cast.exposedDomain)).status).toBe(502)
+})
+
 test('a bomb is stopped, and what came before it is kept', async () => {
   const bomb = await packTarball({ 'key.js': secret, zeros: new Uint8Array(70 * 2 ** 20) })
   stack.simulator.serve(publish('bomb'), () => new Response(bomb))

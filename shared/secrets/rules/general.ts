@@ -4,7 +4,8 @@ import { type Form, prefixed, type Rule, rule } from '../rule.ts'
 
 // Neither can run past another marker line, so a text full of markers is still read once.
 const PEM = /(?:[A-Z0-9]{2,9} )?PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!--)){48,16000}-----END [A-Z0-9 ]{11,30}-----/
-const CUT_OFF_PEM = /(?:[A-Z0-9]{2,9} )?PRIVATE KEY-----(?:(?:\s|\\[rn]){1,20}[A-Za-z0-9+/]{60,4000}){1,200}/
+const CUT_OFF_PEM =
+  /(?:[A-Z0-9]{2,9} )?PRIVATE KEY-----(?![^-.]{0,16000}\.\.\.)(?:(?:\s|\\[rn]){1,20}[A-Za-z0-9+/]{60,4000}){1,200}/
 
 function connection(...schemes: string[]): Form {
   const credentials = /[\w.%-]{0,64}:[^\s@/"'`<>{}$\\]{8,128}@[\w.-]{3,253}/
