@@ -94,7 +94,10 @@ test('a lost source leaves no verdict, no charge and nothing cached', async () =
     degraded: false,
     coverage: [{ cached: false, sources: ALL.slice(0, 5) }],
   })
-  expect((await scan('partial.example')).data.coverage[0].cached).toBe(false)
+  expect(await scan('partial.example')).toMatchObject({
+    statuses: { postman: 'skipped' },
+    data: { coverage: [{ cached: false }] },
+  })
   for (const source of ALL) stack.simulator.fail(source, '500')
   expect((await scan('partial.example')).status).toBe(502)
 })

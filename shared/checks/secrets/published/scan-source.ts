@@ -48,9 +48,11 @@ export async function scanSource(context: ProviderContext, owner: Owner, source:
   const { artifacts, readings } = await discoverers[source](context, owner)
   const scans = await pLimit(2).map(artifacts, (artifact) => scanArtifact(artifact, owner, source))
   const gaps = [...readings.filter((reading) => !reading.ok), ...scans.flatMap((scan) => scan.gaps)]
+  const gap = gaps.find(({ status }) => status !== 'skipped') ?? gaps[0]
   return {
     source,
-    reading: gaps.find((gap) => gap.status !== 'skipped') ?? gaps[0] ?? answered(source, null),
+    // Postman promises us no API, so its failure is no outage.
+    reading: gap && source === 'postman' ? { ...gap, status: 'skipped' } : (gap ?? answered(source, null)),
     artifactsFound: artifacts.length,
     artifactsRead: scans.filter((scan) => scan.gaps.length === 0).length,
     findings: scans.flatMap((scan) => scan.findings),
