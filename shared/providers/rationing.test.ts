@@ -29,12 +29,12 @@ test('while another account waits, each gets half', () => {
   expect(burst([], 'a', { waiting: 1 })).toBe(10)
 })
 
-test('no window ever holds more than the limit, and the wait that is given is enough', () => {
+test('no window ever holds more than the limit, and the wait that is given is enough', async () => {
   const requests = fc.array(fc.record({ gap: fc.nat(9000), party: fc.constantFrom('a', 'b', 'c', 'x') }), {
     maxLength: 200,
     size: 'max',
   })
-  fc.assert(
+  await fc.assert(
     fc.property(requests, fc.integer({ min: 1, max: 12 }), (wanted, size) => {
       const limit = [{ requests: size, windowMs: MINUTE }]
       const spends: Spend[] = []

@@ -1,0 +1,118 @@
+// Every check against every fault of each of its sources. The table comes from the catalogue, so a new check joins it.
+import { beforeAll, describe, expect, test } from 'vitest'
+import { catalogue } from '../shared/checks/catalogue.ts'
+import type { Check, Requirement } from '../shared/checks/check.ts'
+import { getDataSchema, getFailures } from '../shared/checks/run-check.ts'
+import { type CorpusPart, corpusParts, isCorpusPart, type Source } from '../shared/verdicts/sources.ts'
+import { cast } from './simulator/cast.ts'
+import { FAULTS } from './simulator/faults.ts'
+import type { Answer, Customer } from './support/stack.ts'
+import { useStack } from './support/use-stack.ts'
+
+type Role = keyof Check['sources']
+
+interface Row {
+  check: Check
+  role: Role
+  /** All of these fail together, because any one of them would do. */
+  sources: Source[]
+}
+
+/** Where a check's example does not reach one of its sources: `check source` → a request that does. */
+const requests: Record<string, object> = {
+  'wallet-risk tonapi': { address: `0:${'ba'.repeat(32)}` },
+  'threat-actor kev': { action: 'exploit-chatter', cve_id: cast.exploitedCve },
+}
+
+const rows: Row[] = catalogue.flatMap((check) =>
+  (Object.entries(check.sources) as [Role, Requirement[]][]).flatMap(([role, requirements]) =>
+    requirements.map((requirement) => ({ check, role, sources: [requirement].flat() })),
+  ),
+)
+
+const stack = useStack({ seed: true, settings: { PROVIDER_TIMEOUT_MS: '2500' } })
+const customers = new Map<Check, Customer>()
+
+beforeAll(async () => {
+  for (const check of catalogue) customers.set(check, await stack.createCustomer({ credits_usd: 1000 }))
+})
+
+function send(check: Check, sources: Source[] = []): Promise<Answer> {
+  const body = sources.map((source) => requests[`${check.name} ${source}`]).find(Boolean) ?? check.example
+  return (customers.get(check) as Customer).check(check.name, body, { 'cache-control': 'no-cache' })
+}
+
+async function expectPrescribedAnswer({ check, role, sources }: Row, errorStatus: number, throttled = false) {
+  const { status, headers, body, data } = await send(check, sources)
+  const ledger = await stack.query(
+    'ACCOUNTS',
+    'SELECT price, event FROM ledger WHERE id = ?',
+    headers.get('x-request-id'),
+  )
+  const soft = (value: unknown) => expect.soft(value, `${check.name} (${role}): ${JSON.stringify(body).slice(0, 700)}`)
+
+  if (status !== 200) {
+    const { essential = [], restsOn = [] } = check.sources
+    soft(role === 'essential' || (role === 'restsOn' && essential.length + restsOn.length === 1)).toBe(true)
+    soft(status).toBe(throttled && getFailures(check).includes(429) ? 429 : errorStatus)
+    soft(body.error).toMatch(/retry (may|cannot) help/i)
+    soft(headers.has('retry-after')).toBe(throttled)
+    soft(ledger).toEqual([])
+    return
+  }
+
+  soft(role).not.toBe('essential')
+  soft(getDataSchema(check).safeParse(data).error).toBeUndefined()
+  soft(data.consulted.some((line) => sources.includes(line.source) && line.status !== 'ok')).toBe(true)
+  soft(data.degraded).toBe(role === 'restsOn')
+  if (role === 'restsOn') {
+    soft(data.outcome).not.toBe('clean')
+    soft(
+      [data.risk_level, data.highest_risk, data.probability_tier].filter((level) => /^(LOW|CLEAN)$/.test(level)),
+    ).toEqual([])
+  }
+  const hasCompleteItem = data.results?.some((item) => item.degraded === false)
+  const isVerdict = !data.degraded || data.outcome === 'flagged' || hasCompleteItem
+  soft(ledger.map(({ price }) => price)).toEqual([isVerdict ? check.price : 0])
+}
+
+test('with nothing failing, every example is a complete, charged verdict that fits its schema', async () => {
+  for (const check of catalogue) {
+    const { status, body, headers } = await send(check)
+    const soft = (value: unknown) => expect.soft(value, `${check.name}: ${JSON.stringify(body).slice(0, 700)}`)
+    soft([status, body.data?.degraded]).toEqual([200, false])
+    soft(getDataSchema(check).safeParse(body.data).error).toBeUndefined()
+    soft(Number(headers.get('x-rs-charged-usd')) * 1e6).toBeCloseTo(check.price)
+  }
+})
+
+const providerRows = rows.filter(({ sources }) => !sources.every(isCorpusPart))
+
+describe.each([...Map.groupBy(providerRows, ({ sources }) => sources.join(' and '))])('%s', (_name, group) => {
+  test.each(FAULTS)('%s', async (fault) => {
+    for (const source of group[0].sources) stack.simulator.fail(source, fault)
+    await Promise.all(group.map((row) => expectPrescribedAnswer(row, 502, fault === '429')))
+  })
+})
+
+describe.each(Object.keys(corpusParts) as CorpusPart[])('the corpus part %s', (part) => {
+  const group = rows.filter(({ sources }) => sources.length === 1 && sources[0] === part)
+
+  test('never loaded', async () => {
+    expect(group).not.toEqual([])
+    const rename = (from: string, to: string) =>
+      stack.query('CORPUS', 'UPDATE loads SET part = ? WHERE part = ?', to, from)
+    await rename(part, 'hidden')
+    await Promise.all(group.map((row) => expectPrescribedAnswer(row, 500))).finally(() => rename('hidden', part))
+  })
+})
+
+test('an unreadable corpus is never clean', async () => {
+  await stack.query('CORPUS', 'ALTER TABLE loads RENAME TO hidden')
+  const dependent = rows.filter(({ role, sources }) => role !== 'enrichedBy' && sources.every(isCorpusPart))
+  for (const { check, sources } of dependent) {
+    const { status, data } = await send(check, sources)
+    expect.soft(status === 200 ? data.degraded : status === 500, check.name).toBe(true)
+  }
+  await stack.query('CORPUS', 'ALTER TABLE hidden RENAME TO loads')
+})
