@@ -25,18 +25,34 @@ export async function walkIndicators(env: Env, cursor: number, limit: number): P
 
 export type ExposurePart = 'victims' | 'sessions' | 'machine_credentials'
 
-/** New records, each as the organisation's domain alone: for a session, that of its email. */
+/** The columns in which two sources' reports of one thing agree. */
+const IDENTITY: Record<ExposurePart, string[]> = {
+  victims: ['host_key', 'group_name'],
+  sessions: ['email_hash', 'domain', 'session_type', 'cookie_name'],
+  machine_credentials: ['host_key', 'type', 'fingerprint'],
+}
+
+/**
+ * New records, each as the organisation's domain alone: for a session, that of its email. It leaves out what another
+ * source had already reported, and a session that came expired.
+ */
 export async function walkExposures(
   env: Env,
   part: ExposurePart,
   cursor: number,
   limit: number,
 ): Promise<Walk<{ domain: string }>> {
-  const { results } = await env.CORPUS.prepare(`SELECT id, host_key FROM ${part} WHERE id > ? ORDER BY id LIMIT ?`)
+  const isSame = IDENTITY[part].map((column) => `earlier.${column} = later.${column}`).join(' AND ')
+  const isLive = part === 'sessions' ? 'expires_at > ingested_at' : 'true'
+  const { results } = await env.CORPUS.prepare(
+    `SELECT id, host_key,
+      ${isLive} AND NOT EXISTS (SELECT 1 FROM ${part} earlier WHERE ${isSame} AND earlier.id < later.id) AS is_news
+    FROM ${part} later WHERE id > ? ORDER BY id LIMIT ?`,
+  )
     .bind(cursor, limit)
-    .all<{ id: number; host_key: string }>()
-  const items = results.map((row) => ({ seq: row.id, domain: toDomain(row.host_key) }))
-  return { items, cursor: items.at(-1)?.seq ?? cursor, more: items.length === limit }
+    .all<{ id: number; host_key: string; is_news: number }>()
+  const items = results.filter((row) => row.is_news).map((row) => ({ seq: row.id, domain: toDomain(row.host_key) }))
+  return { items, cursor: results.at(-1)?.id ?? cursor, more: results.length === limit }
 }
 
 /** Selects one row: the cursor at the end of each walk, under the name of its part. */

@@ -8,7 +8,7 @@ export const NEVER = 9_000_000_000_000_000
 export function rekey(env: Env, table: string, column: string, hashLists: string[][]): D1PreparedStatement[] {
   const moves = hashLists.flatMap((hashes) => hashes.slice(1).map((earlier) => [earlier, hashes[0]]))
   const sql = `UPDATE OR IGNORE ${table} SET ${column} = move.value ->> 1
-    FROM json_each(?1) move WHERE ${column} = move.value ->> 0`
+    FROM json_each(?1) move WHERE ${table}.${column} = move.value ->> 0`
   return bindRows(env, sql, moves)
 }
 

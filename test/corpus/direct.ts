@@ -1,6 +1,9 @@
 import type { Env } from '../../shared/platform/env.ts'
 import type { Stack } from '../support/stack.ts'
 
+/** Parameters, subqueries, the one-row clock and the rows that the transaction itself changed. */
+const BOUNDED = /VIRTUAL TABLE|CONSTANT ROW|subquery|^SCAN (clock|unsettled|u|said|wanted|gone|named)\b/
+
 /**
  * Lets the corpus's functions run in the test's process on the stack's real database, for what only feeds, monitoring
  * and the cron call. It records their SQL and the jobs that they send.
@@ -22,5 +25,19 @@ export async function connect(stack: Stack) {
     },
   }
   const env = { ...stack.getSettings(), CORPUS, JOBS: { send: async (job: unknown) => jobs.push(job) } }
-  return { env: env as unknown as Env, statements, jobs }
+
+  /** The steps, in the plans of all statements so far, that read a whole table or build an index for the occasion. */
+  async function findScans() {
+    const seen = [...statements]
+    const plans = await database.batch<any>(
+      seen.map(([sql, values]) => database.prepare(`EXPLAIN QUERY PLAN ${sql}`).bind(...values)),
+    )
+    return plans.flatMap(({ results }, index) =>
+      results
+        .filter(({ detail }) => /^SCAN|AUTOMATIC/.test(detail) && !BOUNDED.test(detail))
+        .map(({ detail }) => `${detail} in ${seen[index][0]}`),
+    )
+  }
+
+  return { env: env as unknown as Env, jobs, findScans }
 }
