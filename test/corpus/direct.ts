@@ -26,18 +26,18 @@ export async function connect(stack: Stack) {
   }
   const env = { ...stack.getSettings(), CORPUS, JOBS: { send: async (job: unknown) => jobs.push(job) } }
 
-  /** The steps, in the plans of all statements so far, that read a whole table or build an index for the occasion. */
-  async function findScans() {
+  /** The steps in the plans of all statements so far. */
+  async function explain(): Promise<{ step: string; sql: string }[]> {
     const seen = [...statements]
     const plans = await database.batch<any>(
       seen.map(([sql, values]) => database.prepare(`EXPLAIN QUERY PLAN ${sql}`).bind(...values)),
     )
-    return plans.flatMap(({ results }, index) =>
-      results
-        .filter(({ detail }) => /^SCAN|AUTOMATIC/.test(detail) && !BOUNDED.test(detail))
-        .map(({ detail }) => `${detail} in ${seen[index][0]}`),
-    )
+    return plans.flatMap(({ results }, index) => results.map(({ detail }) => ({ step: detail, sql: seen[index][0] })))
   }
 
-  return { env: env as unknown as Env, jobs, findScans }
+  /** Those that read a whole table, or build an index for the occasion. */
+  const findScans = async () =>
+    (await explain()).filter(({ step }) => /^SCAN|AUTOMATIC/.test(step) && !BOUNDED.test(step))
+
+  return { env: env as unknown as Env, jobs, explain, findScans }
 }

@@ -1,5 +1,8 @@
 import { beforeAll, expect, test } from 'vitest'
+import { searchAttributes } from '../../workers/intel/misp/search.ts'
+import { parseSearch } from '../../workers/intel/misp/search-request.ts'
 import { useStack } from '../support/use-stack.ts'
+import { connect } from './direct.ts'
 import { type Subscriber, subscribe } from './feed-client.ts'
 
 const stack = useStack()
@@ -129,4 +132,13 @@ test('without a limit every match comes, however many', async () => {
   )
   expect(await find({ type: 'md5' })).toEqual(values)
   expect((await siem.search({ type: 'md5', returnFormat: 'text' })).body).toBe(`${values.join('\n')}\n`)
+})
+
+test('a search by value or uuid goes straight to its rows, and one by time to its period', async () => {
+  const { env, explain } = await connect(stack)
+  for (const filters of [{ value: domain }, { uuid: crypto.randomUUID() }, { timestamp: '1d', limit: 1 }]) {
+    await searchAttributes(env, parseSearch({}, filters))
+  }
+  const ways = (await explain()).flatMap(({ step }) => /^(?:SEARCH|SCAN) p\b(?:.*\((.*)\))?/.exec(step)?.slice(1) ?? [])
+  expect(ways).toEqual(['rowid=?', 'rowid=?', 'rowid>? AND rowid<?'])
 })

@@ -28,7 +28,8 @@ export const cardStore: Store<CorpusRecord<'card'>> = {
       vault.seal(PURPOSE, card.last4),
       card.first_seen,
     ])
-    return [...rekey(env, 'cards', 'card_hash', hashes), ...bindRows(env, ADD, rows, source, Date.now())]
+    // Another source's row stays behind, because its last four digits are still sealed under the earlier key.
+    return [...rekey(env, 'cards', 'card_hash', hashes, source), ...bindRows(env, ADD, rows, source, Date.now())]
   },
 }
 
