@@ -1,0 +1,37 @@
+import { type Admin, createAdmin } from './admin.ts'
+import { readEnvironment } from './runtime/settings.ts'
+import { DEFAULT_STATE_DIR, readState } from './runtime/state.ts'
+import { UsageError } from './usage-error.ts'
+
+const DEFAULT_URL = 'http://127.0.0.1:8787'
+
+/** The options of every command that calls the service. */
+export const serviceOptions = { url: { type: 'string' }, state: { type: 'string' }, json: { type: 'boolean' } } as const
+
+interface Flags {
+  url?: string
+  state?: string
+}
+
+export function findService({ url, state }: Flags): string {
+  const given = url ?? (readEnvironment().REDSHANK_URL?.trim() || readState(state ?? DEFAULT_STATE_DIR).url)
+  if (given === undefined && state !== undefined)
+    throw new UsageError(`No service has run with the state folder ${state}. Check --state, or give --url.`)
+  const parsed = URL.parse(given ?? DEFAULT_URL)
+  if (!parsed || !/^https?:$/.test(parsed.protocol))
+    throw new UsageError(`The service's address must be an http or https URL, such as ${DEFAULT_URL}.`)
+  return (parsed.origin + parsed.pathname).replace(/\/+$/, '')
+}
+
+export function connectAsOperator(flags: Flags): Admin {
+  const url = findService(flags)
+  const stateDir = flags.state ?? DEFAULT_STATE_DIR
+  const state = readState(stateDir)
+  // The folder's token belongs to the folder's service, and goes nowhere else.
+  const token = readEnvironment().ADMIN_TOKEN?.trim() || (state.url === url && state.ADMIN_TOKEN)
+  if (token) return createAdmin(url, token)
+  const advice = state.ADMIN_TOKEN
+    ? `The token in ${stateDir} is only for ${state.url ?? 'its own service'}.`
+    : 'For a local service, give its folder with --state.'
+  throw new UsageError(`There is no admin token for ${url}. Set ADMIN_TOKEN in the environment or .env. ${advice}`)
+}

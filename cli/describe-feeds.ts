@@ -1,0 +1,18 @@
+import type * as z from 'zod'
+import type { feedStatusSchema } from '../shared/corpus/feeds/status.ts'
+import { formatTable } from './output.ts'
+
+export type FeedStatus = z.output<typeof feedStatusSchema>
+
+export function describeFeeds(feeds: FeedStatus[]): string[] {
+  return formatTable([
+    ['FEED', 'STATE', 'RECORDS', 'LAST SUCCESS', ''],
+    ...feeds.map(({ name, state, stale, records, last_success, reason }) => [
+      name,
+      stale ? `${state}, stale` : state,
+      records.toLocaleString('en'),
+      last_success && `${last_success.slice(0, 16).replace('T', ' ')} UTC`,
+      reason ?? '',
+    ]),
+  ])
+}
