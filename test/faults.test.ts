@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { catalogue } from '../shared/checks/catalogue.ts'
 import type { Check, Requirement } from '../shared/checks/check.ts'
 import { getDataSchema, getFailures } from '../shared/checks/run-check.ts'
-import { type CorpusPart, corpusParts, isCorpusPart, type Source } from '../shared/verdicts/sources.ts'
+import { isCorpusPart, type Source } from '../shared/verdicts/sources.ts'
 import { cast } from './simulator/cast.ts'
 import { FAULTS } from './simulator/faults.ts'
 import type { Answer, Customer } from './support/stack.ts'
@@ -16,17 +16,26 @@ interface Row {
   role: Role
   /** All of these fail together, because any one of them would do. */
   sources: Source[]
+  body: unknown
 }
 
-/** Where a check's example does not reach one of its sources: `check source` → a request that does. */
-const requests: Record<string, object> = {
-  'wallet-risk tonapi': { address: `0:${'ba'.repeat(32)}` },
-  'threat-actor kev': { action: 'exploit-chatter', cve_id: cast.exploitedCve },
+/** Where a check's example does not lean on one of its sources, by `check source`: a request that does. */
+const exceptions: Record<string, Partial<Row>> = {
+  'wallet-risk tonapi': { body: { address: `0:${'ba'.repeat(32)}` } },
+  'threat-actor attack': { body: { actor: 'Nobody Known' }, role: 'essential' },
+  'threat-actor indicators': { body: { actor: cast.actor } },
+  'asset-intel indicators': { body: { action: 'sweep' }, role: 'essential' },
 }
 
 const rows: Row[] = catalogue.flatMap((check) =>
   (Object.entries(check.sources) as [Role, Requirement[]][]).flatMap(([role, requirements]) =>
-    requirements.map((requirement) => ({ check, role, sources: [requirement].flat() })),
+    requirements.map((requirement) => ({
+      check,
+      role,
+      sources: [requirement].flat(),
+      body: check.example,
+      ...exceptions[`${check.name} ${requirement}`],
+    })),
   ),
 )
 
@@ -37,13 +46,13 @@ beforeAll(async () => {
   for (const check of catalogue) customers.set(check, await stack.createCustomer({ credits_usd: 1000 }))
 })
 
-function send(check: Check, sources: Source[] = []): Promise<Answer> {
-  const body = sources.map((source) => requests[`${check.name} ${source}`]).find(Boolean) ?? check.example
+function send(check: Check, body: unknown = check.example): Promise<Answer> {
   return (customers.get(check) as Customer).check(check.name, body, { 'cache-control': 'no-cache' })
 }
 
-async function expectPrescribedAnswer({ check, role, sources }: Row, errorStatus: number, throttled = false) {
-  const { status, headers, body, data } = await send(check, sources)
+async function expectPrescribedAnswer(row: Row, errorStatus: number, throttled = false) {
+  const { check, role, sources } = row
+  const { status, headers, body, data } = await send(check, row.body)
   const ledger = await stack.query(
     'ACCOUNTS',
     'SELECT price, event FROM ledger WHERE id = ?',
@@ -86,32 +95,28 @@ test('with nothing failing, every example is a complete, charged verdict that fi
   }
 })
 
-const providerRows = rows.filter(({ sources }) => !sources.every(isCorpusPart))
+const groupBySource = (list: Row[]) => [...Map.groupBy(list, ({ sources }) => sources.join(' and '))]
+const corpusRows = rows.filter(({ sources }) => sources.every(isCorpusPart))
 
-describe.each([...Map.groupBy(providerRows, ({ sources }) => sources.join(' and '))])('%s', (_name, group) => {
+describe.each(groupBySource(rows.filter((row) => !corpusRows.includes(row))))('%s', (_name, group) => {
   test.each(FAULTS)('%s', async (fault) => {
     for (const source of group[0].sources) stack.simulator.fail(source, fault)
     await Promise.all(group.map((row) => expectPrescribedAnswer(row, 502, fault === '429')))
   })
 })
 
-describe.each(Object.keys(corpusParts) as CorpusPart[])('the corpus part %s', (part) => {
-  const group = rows.filter(({ sources }) => sources.length === 1 && sources[0] === part)
-
-  test('never loaded', async () => {
-    expect(group).not.toEqual([])
-    const rename = (from: string, to: string) =>
-      stack.query('CORPUS', 'UPDATE loads SET part = ? WHERE part = ?', to, from)
-    await rename(part, 'hidden')
-    await Promise.all(group.map((row) => expectPrescribedAnswer(row, 500))).finally(() => rename('hidden', part))
-  })
+test.each(groupBySource(corpusRows))('%s never loaded', async (part, group) => {
+  const rename = (from: string, to: string) =>
+    stack.query('CORPUS', 'UPDATE loads SET part = ? WHERE part = ?', to, from)
+  await rename(part, 'hidden')
+  await Promise.all(group.map((row) => expectPrescribedAnswer(row, 500))).finally(() => rename('hidden', part))
 })
 
 test('an unreadable corpus is never clean', async () => {
   await stack.query('CORPUS', 'ALTER TABLE loads RENAME TO hidden')
-  const dependent = rows.filter(({ role, sources }) => role !== 'enrichedBy' && sources.every(isCorpusPart))
-  for (const { check, sources } of dependent) {
-    const { status, data } = await send(check, sources)
+  const dependent = corpusRows.filter(({ role }) => role !== 'enrichedBy')
+  for (const { check, body } of dependent) {
+    const { status, data } = await send(check, body)
     expect.soft(status === 200 ? data.degraded : status === 500, check.name).toBe(true)
   }
   await stack.query('CORPUS', 'ALTER TABLE hidden RENAME TO loads')

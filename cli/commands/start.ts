@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util'
 import type { Deployment } from '../../shared/http/deployment.ts'
 import { isOff } from '../../shared/platform/settings.ts'
+import { randomHex } from '../../shared/platform/vault.ts'
 import { formatCurl } from '../curl.ts'
 import { describeChecks } from '../describe-checks.ts'
 import type { Command } from '../run.ts'
@@ -32,7 +33,7 @@ export const start: Command = async (args) => {
         `A funded local key: ${apiKey}`,
         '',
         'This check needs no network and no provider key:',
-        `  ${formatCurl(`${url}/v1/metered/secret-scan-text`, apiKey, { content: 'DATABASE_URL=postgres://app:t7Kq2mXv9Lp4@db.internal/app' })}`,
+        `  ${formatCurl(`${url}/v1/metered/secret-scan-text`, apiKey, { content: `DATABASE_URL=postgres://app:${randomHex(8)}@db.internal/app` })}`,
         '',
         ...describeChecks(checks),
         '',

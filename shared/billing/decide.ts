@@ -127,7 +127,7 @@ export function decide(operations: Operation[], standings: Standing[], currentHo
         data: sale.data,
       })
     }
-    if (sale.data && sale.flagged && wantsNotices) charge.finding = sale.data
+    if (sale.data && sale.isFinding && wantsNotices) charge.finding = sale.data
     decisions.charges.push(charge)
     settled.set(call.requestId, { kind: 'charged', amount })
     return { kind: 'charged', amount }

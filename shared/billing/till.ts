@@ -20,8 +20,8 @@ export interface Call {
 
 export interface Sale {
   isVerdict: boolean
-  flagged: boolean
-  /** The answer's `data` as JSON. Needed only when it is flagged or has an idempotency key. */
+  isFinding: boolean
+  /** The answer's `data` as JSON. Needed only when it is a finding or has an idempotency key. */
   data?: string
 }
 

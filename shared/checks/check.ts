@@ -27,6 +27,8 @@ export interface Verdict<Data> extends Coverage {
   hasCompleteItem?: boolean
   /** Finding nothing here does not make the subject clean. */
   inconclusive?: boolean
+  /** What it found is no news, and raises no `finding` event. */
+  silent?: boolean
 }
 
 /** The members that every check's `data` carries beside its own. */
@@ -46,7 +48,7 @@ export interface CheckSources {
   essential?: Requirement[]
   /** Losing some of these degrades the verdict; losing all, with nothing essential, is an error. */
   restsOn?: Requirement[]
-  enrichedBy?: Source[]
+  enrichedBy?: Requirement[]
 }
 
 export interface Check<

@@ -27,7 +27,8 @@ export interface CallOptions extends Asker {
 
 export interface CheckResult {
   data: CommonData & Record<string, unknown>
-  flagged: boolean
+  /** It raises a `finding` event. */
+  isFinding: boolean
   /** False for a degraded answer that found nothing, which is never charged. */
   isVerdict: boolean
 }
@@ -84,11 +85,11 @@ export async function runCheck(check: Check, input: unknown, context: CheckConte
     const verdict = await raceDeadline(check.run(input, context), context.deadline + WRAP_UP, () => {
       throw new Refusal(500, 'No verdict: the check did not finish in time. A retry may help.')
     })
-    const { data, flagged, degraded, consulted, hasCompleteItem = false, inconclusive } = verdict
+    const { data, flagged, degraded, consulted, hasCompleteItem = false, inconclusive, silent } = verdict
     const unflagged = degraded || inconclusive ? 'unknown' : 'clean'
     return {
       data: { ...data, outcome: flagged ? 'flagged' : unflagged, degraded, checked_at: toIso(Date.now()), consulted },
-      flagged,
+      isFinding: flagged && !silent,
       isVerdict: flagged || !degraded || hasCompleteItem,
     }
   } catch (error) {

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import type { PresentedKey } from '../accounts/keys.ts'
-import { annulCharge, askTill, type Call, type Outcome, type Till } from '../billing/till.ts'
+import { annulCharge, askTill, type Call, type Outcome, type Sale, type Till } from '../billing/till.ts'
 import type { Check, CheckContext } from '../checks/check.ts'
 import {
   createCheckContext,
@@ -80,13 +80,13 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
   }
 
   let data: string
-  let sale: { flagged: boolean; isVerdict: boolean }
+  let sale: Sale
   try {
     const { data: result, ...verdict } = await runCheck(check, input, workContext)
     // Without an idempotency key, nobody can come back for this answer.
     if (c.req.raw.signal.aborted && !call.idempotency) throw new Refusal(400, 'The caller hung up.')
     data = JSON.stringify(result)
-    sale = { ...verdict, ...((verdict.flagged || call.idempotency) && { data }) }
+    sale = { ...verdict, ...((verdict.isFinding || call.idempotency) && { data }) }
   } catch (error) {
     if (!isCached) await release(env, call)
     throw error

@@ -36,9 +36,9 @@ test.each([
   expect(() => parseIndicator(text, type)).toThrow(reason)
 })
 
-test('any text is refused or has a normal form that reads as itself', () => {
+test('any text is refused or has a normal form that reads as itself', async () => {
   const piece = fc.constantFrom(...'a 1 203.0.113.9 example . : :: / @ [ ] + ? % http:// é 24'.split(' '))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
       const parsed = attempt(parseIndicator, pieces.join(''))
       if (parsed) expect(parseIndicator(parsed.value, parsed.type)).toEqual(parsed)

@@ -48,10 +48,10 @@ test.each([GENESIS, SEGWIT, TON])('no change of one character in %s passes', (ad
   expect(mistyped.filter((text) => attempt(parseWallet, text))).toEqual([])
 })
 
-test("viem's checksum case is accepted for any address", () => {
+test("viem's checksum case is accepted for any address", async () => {
   const property = fc.property(fc.uint8Array({ minLength: 20, maxLength: 20 }), (bytes) => {
     const address = `0x${Buffer.from(bytes).toString('hex')}`
     expect(parseWallet(getAddress(address)).address).toBe(address)
   })
-  fc.assert(property, { seed: 55 })
+  await fc.assert(property, { seed: 55 })
 })

@@ -10,7 +10,7 @@ import { classifyToken, scanText } from './scan.ts'
 const token = fakeSecret('github_pat')
 const types = (text: string) => scanText(text).secrets.map((match) => match.type)
 
-test('the line and byte offset are right after a BOM, CRLF and any non-ASCII text', () => {
+test('the line and byte offset are right after a BOM, CRLF and any non-ASCII text', async () => {
   const lines = fc.array(fc.string({ unit: fc.constantFrom('é', '漢', '😀', 'a', ' ', '\t') }))
   const property = fc.property(
     fc.constantFrom('', '\uFEFF'),
@@ -24,7 +24,7 @@ test('the line and byte offset are right after a BOM, CRLF and any non-ASCII tex
         expect(Buffer.from(text).toString('utf8', byteOffset, byteOffset + length)).toBe(token)
     },
   )
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })
 
 test.each(['ghp_{a30}{crc62}', 'npm_{a30}{crc62}', 'glsa_{a32}_{crcHex}', 'glpat-{u40}.01.14{crc36}', '{age}'])(

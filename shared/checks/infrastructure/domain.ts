@@ -49,7 +49,7 @@ export const domain = defineCheck({
     corpus_matches_truncated: z.boolean(),
   }),
   example: { domain: 'example.com' },
-  sources: { restsOn: ['dns'], enrichedBy: ['webrisk', 'rdap', 'crtsh', 'certspotter', 'indicators'] },
+  sources: { restsOn: ['dns'], enrichedBy: ['webrisk', 'rdap', ['crtsh', 'certspotter'], 'indicators'] },
   failures: [],
   deadlineMs: 40 * SECOND,
   cacheEntry,

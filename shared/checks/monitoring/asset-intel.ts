@@ -62,12 +62,11 @@ const remove: Action = async (env, accountId, assets) => {
   return { ...UNCONSULTED, data: { removed, count: removed.length } }
 }
 
-/** Matches make it a verdict but do not flag it: a `finding` event would alert on what was already known. */
 function report({ readings, matches, truncated }: Sweep, judge: typeof assess, about: Answer['data']): Answer {
   const { flagged, degraded, consulted } = judge({ restsOn: readings, flagged: matches.length > 0 })
   const match_count = degraded && !flagged ? null : matches.length
   const data = { ...about, match_count, matches, truncated_assets: truncated }
-  return { flagged: false, hasCompleteItem: flagged, degraded, consulted, data }
+  return { flagged, silent: true, degraded, consulted, data }
 }
 
 export const assetIntel = defineCheck({
