@@ -6,13 +6,15 @@ import { startService } from '../../cli/runtime/service.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
 import { randomHex } from '../../shared/platform/vault.ts'
 import { seedCorpus } from '../simulator/seed.ts'
-import { startSimulator } from '../simulator/simulator.ts'
+import { type Simulator, startSimulator } from '../simulator/simulator.ts'
 
 export interface StackOptions {
   /** Over the simulator's own. An empty value unsets a setting. */
   settings?: Settings
   /** Load the demo corpus. */
   seed?: boolean
+  /** Runs before the service starts. */
+  prepare?(simulator: Simulator): void
 }
 
 export interface Answer {
@@ -29,6 +31,7 @@ export type Customer = Awaited<ReturnType<Stack['createCustomer']>>
 /** The whole service on workerd, behind its gateway, with the simulator as its only way out. */
 export async function startStack(build: Build, options: StackOptions = {}) {
   const simulator = await startSimulator()
+  options.prepare?.(simulator)
   const stateDir = await mkdtemp(join(tmpdir(), 'redshank-state-'))
   const logs: string[] = []
   let settings: Settings = {

@@ -1,0 +1,110 @@
+// What must hold after a storm. The clients' own record is the reference, and the ledger is held against it.
+import { isDeepStrictEqual } from 'node:util'
+import type { Answer } from '../support/stack.ts'
+import type { Purchase, Tenant, World } from './world.ts'
+
+type Row = Record<string, any>
+
+const sum = (rows: Row[], read: (row: Row) => number) => rows.reduce((total, row) => total + read(row), 0)
+const toAmount = ({ cover, price }: Row) => (['plan', 'free'].includes(cover) ? 0 : price)
+const readAmount = ({ headers }: Answer) => Math.round(Number(headers.get('x-rs-charged-usd')) * 1e6)
+const isVerdict = ({ status, data }: Answer) => status === 200 && (!data.degraded || data.outcome === 'flagged')
+
+/** Each broken promise, as a sentence that starts with its kind. Some mend with time, such as an event on its way. */
+export async function audit(world: World): Promise<string[]> {
+  const read = (table: string) => world.stack.query('ACCOUNTS', `SELECT * FROM ${table}`)
+  const [ledger, accounts, usage] = await Promise.all([read('ledger'), read('accounts'), read('daily_usage')])
+  world.readLogs()
+  const ids = new Set(ledger.map(({ id }) => id))
+  const charges = ledger.filter(
+    ({ kind, id, cover }) => kind === 'charge' && cover !== 'none' && !ids.has(`reversal:${id}`),
+  )
+  const standing = new Map<string, Row>(charges.map((row) => [row.id, row]))
+  const known = new Set(world.requestIds.values())
+  const findings = new Set<string>()
+
+  const of = (rows: Row[], { id }: Tenant) => rows.filter((row) => row.account_id === id)
+  return [
+    ...world.tenants.flatMap((tenant) => [
+      ...auditAccount(
+        tenant,
+        accounts.find(({ id }) => id === tenant.id) as Row,
+        of(ledger, tenant),
+        of(charges, tenant),
+      ),
+      ...auditUsage(tenant, of(usage, tenant), of(charges, tenant)),
+      ...auditAlerts(tenant, findings),
+    ]),
+    ...world.purchases.flatMap((purchase) => auditPurchase(world, purchase, standing, findings)),
+    ...charges.filter(({ id }) => !known.has(id)).map(({ id }) => `charge without a request: ${id}`),
+    ...ledger.filter(({ event }) => ['pending', 'sending'].includes(event)).map(({ id }) => `event undelivered: ${id}`),
+  ]
+}
+
+function compare(kind: string, { id }: Tenant, figures: Record<string, [actual: number, expected: number]>): string[] {
+  return Object.entries(figures)
+    .filter(([, [actual, expected]]) => actual !== expected)
+    .map(([name, [actual, expected]]) => `${kind}: ${name} of ${id} is ${actual}, and should be ${expected}`)
+}
+
+function auditAccount(tenant: Tenant, account: Row, ledger: Row[], charges: Row[]): string[] {
+  const { credits, freeCalls } = tenant.opening
+  const thisMonth = charges.filter(({ day }) => day.startsWith(account.month))
+  return compare('account differs', tenant, {
+    balance: [account.balance, sum(ledger, (row) => row.delta)],
+    debt: [account.owed, sum(ledger, (row) => row.owed_delta)],
+    'balance less debt': [account.balance - account.owed, credits + tenant.granted - sum(charges, toAmount)],
+    'free calls': [account.free_calls, freeCalls - charges.filter(({ cover }) => cover === 'free').length],
+    'calls this month': [account.month_calls, thisMonth.length],
+    'plan calls': [account.month_plan_calls, thisMonth.filter(({ cover }) => cover === 'plan').length],
+  })
+}
+
+/** Daily usage is made of the metering events, so it shows one that was lost or counted twice. */
+function auditUsage(tenant: Tenant, usage: Row[], charges: Row[]): string[] {
+  return compare('usage differs', tenant, {
+    calls: [sum(usage, (row) => row.calls), charges.length],
+    amount: [sum(usage, (row) => row.charged), sum(charges, toAmount)],
+  })
+}
+
+/** It also adds, to `findings`, the requests whose finding the tenant's receiver has taken. */
+function auditAlerts(tenant: Tenant, findings: Set<string>): string[] {
+  const events = tenant.receiver.events()
+  for (const { type, payload } of events) if (type === 'finding') findings.add(`${tenant.id} ${payload.request_id}`)
+  const alerts = Map.groupBy(
+    events.filter(({ type }) => type === 'asset.matched'),
+    ({ payload }) => payload.ioc_value,
+  )
+  // An event may be delivered twice, but only under one id.
+  return [...new Set([...tenant.listed, ...alerts.keys()])].flatMap((value) => {
+    const count = new Set(alerts.get(value)?.map(({ payload }) => payload.id)).size
+    return count === Number(tenant.listed.includes(value)) ? [] : `alerts differ: ${count} to ${tenant.id} for ${value}`
+  })
+}
+
+function auditPurchase(world: World, purchase: Purchase, standing: Map<string, Row>, findings: Set<string>): string[] {
+  const { tenant, check, attempts } = purchase
+  const requestIds = attempts.map(({ name }) => world.requestIds.get(name) ?? '')
+  const charges = requestIds.flatMap((id) => standing.get(id) ?? [])
+  const verdicts = attempts.flatMap(({ answer }) => (answer && isVerdict(answer) ? answer : []))
+  const [charge] = charges
+  const [verdict] = verdicts
+  const isAllSeen = attempts.every(({ answer }) => answer)
+
+  const broken = {
+    'charged twice': charges.length > 1,
+    'verdict not charged': verdict && !charge,
+    'error stays charged': charge && !verdict && isAllSeen && !world.unannulled.has(charge.id),
+    'wrong account or check': charge && (charge.account_id !== tenant.id || charge.check_name !== check),
+    'wrong amount shown': attempts.some(
+      ({ answer }) =>
+        answer?.status === 200 && readAmount(answer) !== (isVerdict(answer) && charge ? toAmount(charge) : 0),
+    ),
+    'retry answered differently': verdicts.some(({ data }) => !isDeepStrictEqual(data, verdict?.data)),
+    'finding not delivered':
+      charge && verdict?.data.outcome === 'flagged' && !findings.has(`${tenant.id} ${charge.id}`),
+  }
+  const story = attempts.map(({ answer }, index) => `${answer?.status ?? 'unseen'} ${requestIds[index]}`).join(', ')
+  return Object.entries(broken).flatMap(([kind, isBroken]) => (isBroken ? `${kind}: ${check} (${story})` : []))
+}

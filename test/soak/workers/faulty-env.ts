@@ -1,0 +1,57 @@
+import { refreshWeather, tell } from './weather.ts'
+
+const KINDS = { ACCOUNTS: 'd1', CORPUS: 'd1', CACHE: 'kv', JOBS: 'queue', TILLS: 'till', WEBHOOKS: 'webhook object' }
+/** These only build an object. Every other method is a round trip. */
+const BUILDERS = ['prepare', 'bind', 'getByName']
+/** Rare calls fail more often, so that a short run meets their faults too. */
+const WEIGHTS: Record<string, number> = { kv: 3, queue: 3, till: 2, 'webhook object': 3 }
+/** Calls in a row that fail: one that a retry hides, a whole charge, or a charge and its annulment as well. */
+const OUTAGES = [1, 1, 3, 3, 6]
+
+const originals = new WeakMap<object, object>()
+/** How many more calls to the till fail, by request id. */
+const outages = new Map<string, number>()
+
+/** The same bindings, whose calls now and then fail before or after they took effect. */
+export function makeFaulty(env: any, afterEffect = () => {}): any {
+  async function call(kind: string, args: any[], send: () => Promise<unknown>) {
+    const { random, faultRate } = await refreshWeather(env)
+    const requestId = kind === 'till' && /[0-9a-f-]{36}/.exec(JSON.stringify(args[0]) ?? '')?.[0]
+    let failing = (requestId && outages.get(requestId)) || 0
+    if (!failing && random.chance(faultRate * (WEIGHTS[kind] ?? 1))) failing = random.pick(OUTAGES)
+    if (requestId && failing > 1) outages.set(requestId, failing - 1)
+    else if (requestId) outages.delete(requestId)
+
+    const fail = (moment: string): never => {
+      tell({ fault: `${kind} failed ${moment}` })
+      throw new Error(`Injected: ${kind} failed ${moment}`)
+    }
+    if (failing && random.chance(0.5)) fail('before its effect')
+    const result = await send()
+    if (kind === 'queue' && args[0]?.type === 'charge.annul') tell({ queued: args[0] })
+    if (kind === 'queue' && random.chance(10 * faultRate)) {
+      await send()
+      tell({ fault: 'queue message sent twice' })
+    }
+    afterEffect()
+    return failing ? fail('after its effect') : result
+  }
+
+  function wrap(kind: string, target: any): object {
+    const proxy = new Proxy(target, {
+      get(_, name: string) {
+        if (name === 'then' || typeof target[name] !== 'function') return name === 'then' ? undefined : target[name]
+        if (BUILDERS.includes(name)) return (...args: unknown[]) => wrap(kind, target[name](...args))
+        return (...given: any[]) => {
+          const args = name === 'batch' ? [given[0].map((statement: object) => originals.get(statement))] : given
+          return call(kind, args, () => target[name](...args))
+        }
+      },
+    })
+    originals.set(proxy, target)
+    return proxy
+  }
+
+  const bindings = Object.entries(KINDS).flatMap(([name, kind]) => (env[name] ? [[name, wrap(kind, env[name])]] : []))
+  return { ...env, ...Object.fromEntries(bindings) }
+}

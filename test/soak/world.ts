@@ -1,0 +1,97 @@
+import type { Build } from '../../cli/runtime/build.ts'
+import { registerReceiver } from '../support/receiver.ts'
+import { replaceWorker } from '../support/replace-worker.ts'
+import { type Answer, type Stack, startStack } from '../support/stack.ts'
+import { WEATHER_HOST, type Weather } from './workers/weather.ts'
+
+export type World = Awaited<ReturnType<typeof createWorld>>
+export type Tenant = Awaited<ReturnType<typeof createTenant>>
+
+export interface Attempt {
+  name: string
+  /** Null where the client hung up or was cut off. */
+  answer: Answer | null
+}
+
+/** One thing that a client wants. Only under an idempotency key is it attempted more than once. */
+export interface Purchase {
+  tenant: Tenant
+  check: string
+  attempts: Attempt[]
+}
+
+const FAULTY_WORKERS = ['metered', 'agent', 'account', 'jobs', 'objects']
+
+const ACCOUNTS = [
+  { credits_usd: 100_000 },
+  { credits_usd: 100_000, free_calls: 5 },
+  { credits_usd: 2 },
+  { credits_usd: 0.5, free_calls: 10 },
+  { credits_usd: 0 },
+  { credits_usd: 0, plan: 'intel_499' },
+  { credits_usd: 0, plan: 'intel_999' },
+]
+
+export async function makeBuildFaulty(build: Build): Promise<Build> {
+  let faulty = build
+  for (const name of FAULTY_WORKERS) {
+    faulty = await replaceWorker(faulty, `redshank-${name}`, `test/soak/workers/${name}.ts`)
+  }
+  return faulty
+}
+
+async function createTenant(stack: Stack, account: (typeof ACCOUNTS)[number], index: number) {
+  const customer = await stack.createCustomer(account)
+  const receiver = await registerReceiver(stack, customer)
+  return {
+    ...customer,
+    receiver,
+    asset: `tenant-${index}.example`,
+    opening: { credits: account.credits_usd * 1e6, freeCalls: account.free_calls ?? 0 },
+    /** Micro-dollars, as the operator was told. */
+    granted: 0,
+    /** Indicators under its asset that have been imported. */
+    listed: [] as string[],
+  }
+}
+
+/** A seeded stack with its customers, and the clients' own record of all that follows. */
+export async function createWorld(build: Build, seed: string) {
+  const weather: Weather = { seed, faultRate: 0, clockAheadMs: 0 }
+  const stack = await startStack(build, {
+    seed: true,
+    settings: { PROVIDER_TIMEOUT_MS: '1500' },
+    prepare: (simulator) => simulator.serve(WEATHER_HOST, () => Response.json(weather)),
+  })
+  const happened = new Map<string, number>()
+  const world = {
+    stack,
+    weather,
+    tenants: [] as Tenant[],
+    purchases: [] as Purchase[],
+    happened,
+    note: (what: string) => void happened.set(what, (happened.get(what) ?? 0) + 1),
+    /** By the name of the attempt. */
+    requestIds: new Map<string, string>(),
+    /** Annulments that the queue has taken since the last kill. */
+    queued: [] as object[],
+    /** Requests for which the till and the queue were both out of reach, as the service logged. */
+    unannulled: new Set<string>(),
+    /** Takes in, and drops, what the Workers have logged. */
+    readLogs() {
+      for (const line of stack.logs.splice(0).filter((one) => /^\{.*"(soak|charge\.annul_lost)"/.test(one))) {
+        const { fault, attempt, requestId, queued, request_id } = JSON.parse(line)
+        if (fault) world.note(fault)
+        if (attempt) world.requestIds.set(attempt, requestId)
+        if (queued) world.queued.push(queued)
+        if (queued) world.note('annulment left to the queue')
+        if (request_id) world.unannulled.add(request_id)
+      }
+    },
+  }
+  return world
+}
+
+export async function openAccounts({ stack, tenants }: World): Promise<void> {
+  for (const [index, account] of ACCOUNTS.entries()) tenants.push(await createTenant(stack, account, index))
+}
