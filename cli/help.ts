@@ -27,9 +27,12 @@ Settings and provider keys come from the environment or .env.`,
   ],
   deploy: [
     'Deploy the service to Cloudflare',
-    `redshank deploy [--dry-run]
+    `redshank deploy [--dry-run] [--unset NAME]… [--retire-data-keys] [--adopt-data-key]
 
-  --dry-run           Build everything and show the steps, without contacting Cloudflare
+  --dry-run           Print the plan and bundle every Worker, offline
+  --unset NAME        Remove a deployed setting. One that is merely not given is kept
+  --retire-data-keys  Give up the earlier data keys that DATA_KEY_PREVIOUS no longer lists
+  --adopt-data-key    Trust DATA_KEY where the database has no record of the deployed one
 
 It is safe to run again. See docs/deployment.md.`,
   ],

@@ -6,7 +6,10 @@ import { UsageError } from './usage-error.ts'
 /** Each is loaded only when it runs, so that none pays for another's libraries. The demo has its own entry. */
 const commands: Record<string, () => Promise<Command>> = {
   start: async () => (await import('./commands/start.ts')).start,
+  check: async () => (await import('./commands/check.ts')).check,
+  scan: async () => (await import('./commands/scan.ts')).scan,
   status: async () => (await import('./commands/status.ts')).status,
+  import: async () => (await import('./commands/import.ts')).importFiles,
   feeds: async () => (await import('./commands/feeds.ts')).feeds,
   accounts: async () => (await import('./commands/accounts.ts')).accounts,
   keys: async () => (await import('./commands/keys.ts')).keys,

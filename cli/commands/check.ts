@@ -1,0 +1,107 @@
+import { parseArgs } from 'node:util'
+import pLimit from 'p-limit'
+import { type CheckListing, type Client, createClient, RedshankError } from '../../client/index.ts'
+import { SECOND } from '../../shared/platform/time.ts'
+import { parseNumber } from '../arguments.ts'
+import { describeCatalogue, describeCheck, describeResult } from '../check/describe.ts'
+import { listFields } from '../check/fields.ts'
+import { type Job, planJobs, readWhole, readWords } from '../check/plan.ts'
+import { type Result, runJob } from '../check/run-job.ts'
+import { findService, serviceOptions } from '../connect.ts'
+import { clearProgress, formatCount, print, showProgress, warn } from '../output.ts'
+import { type Command, EXIT } from '../run.ts'
+import { readEnvironment } from '../runtime/settings.ts'
+import { UsageError } from '../usage-error.ts'
+
+const text = { type: 'string' } as const
+const options = {
+  ...serviceOptions,
+  key: text,
+  file: text,
+  concurrency: text,
+  timeout: text,
+  refresh: { type: 'boolean' },
+} as const
+const parse = (args: string[]) => parseArgs({ args, options, allowPositionals: true })
+type Flags = ReturnType<typeof parse>['values']
+
+const MOST_CONCURRENCY = 64
+
+export const check: Command = async (args) => {
+  const { values: flags, positionals } = parse(args)
+  const [name, ...words] = positionals
+  const apiKey = (flags.key ?? readEnvironment().REDSHANK_API_KEY)?.trim()
+  const client = createClient({ baseUrl: findService(flags), apiKey: apiKey?.replace(/[^!-~]/g, '?') })
+  let checks: CheckListing[]
+  try {
+    checks = await client.listChecks()
+  } catch (error) {
+    if (!(error instanceof RedshankError && name)) throw error
+    printResult({ label: '', outcome: 'unknown', error: error.message, status: error.status }, flags, true)
+    return EXIT.unknown
+  }
+  if (name === undefined) {
+    print(flags.json, { checks }, describeCatalogue(checks))
+    return 0
+  }
+
+  const listing = checks.find((one) => one.name === name)
+  if (!listing)
+    throw new UsageError(`There is no such check. Choose from: ${checks.map((one) => one.name).join(', ')}.`)
+  // An empty shell variable must not pass for a clean value.
+  if (words.length === 0 && !flags.file)
+    throw new UsageError(`Give a value to check.\n\n${describeCheck(listing).join('\n')}`)
+  if (!apiKey) throw new UsageError('Give an API key with --key or REDSHANK_API_KEY. `redshank start` prints one.')
+  const fields = listFields(listing)
+  const { given, values } = await readWords(words, fields)
+  const jobs = planJobs(fields, given, flags.file ? values.concat(await readValues(flags.file)) : values)
+  return getExitCode(await runJobs(client, name, jobs, flags))
+}
+
+async function readValues(path: string): Promise<string[]> {
+  const lines = (await readWhole(path)).split(/[\r\n]+/).map((line) => line.trim().replace(/^"(.*)"$/, '$1'))
+  const values = lines.filter((line) => line && !line.startsWith('#'))
+  if (values.length === 0) throw new UsageError(`${path} holds no values.`)
+  return values
+}
+
+type Ending = Pick<Result, 'outcome' | 'status'>
+
+/** Prints each result in the order of the values. After a 401 or 402, nothing more is sent. */
+async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags): Promise<Ending[]> {
+  const concurrency = parseNumber('--concurrency', flags.concurrency) ?? 4
+  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY)
+    throw new UsageError(`--concurrency must be a whole number from 1 to ${MOST_CONCURRENCY}.`)
+  const settings = { refresh: flags.refresh, timeoutMs: (parseNumber('--timeout', flags.timeout) ?? 600) * SECOND }
+  const limit = pLimit(concurrency)
+  let blocked: Result | undefined
+  const run = async (job: Job) => {
+    const result = blocked ? { ...blocked, label: job.label } : await runJob(client, name, job, settings)
+    if (result.status === 401 || result.status === 402) blocked = result
+    return result
+  }
+  const endings: Ending[] = []
+  for (const [index, pending] of jobs.map((job) => limit(run, job)).entries()) {
+    showProgress(`${name}: ${index} of ${formatCount(jobs.length, 'call')}`)
+    const result = await pending
+    printResult(result, flags, jobs.length === 1 || Array.isArray(result.data?.results))
+    endings.push({ outcome: result.outcome, status: result.status })
+  }
+  const count = (outcome: string) => endings.filter((ending) => ending.outcome === outcome).length
+  if (jobs.length > 1)
+    warn(`${count('flagged')} flagged, ${count('clean')} clean, ${count('unknown')} without a verdict.`)
+  return endings
+}
+
+function printResult(result: Result, { json }: Flags, isFull: boolean): void {
+  const { label, ...rest } = result
+  if (process.stdout.isTTY) clearProgress()
+  console.log(json ? JSON.stringify({ value: label, ...rest }) : describeResult(result, isFull).join('\n'))
+}
+
+function getExitCode(endings: Ending[]): number {
+  clearProgress()
+  if (endings.some(({ outcome }) => outcome === 'flagged')) return EXIT.flagged
+  if (endings.every(({ status }) => status === 400 || status === 401 || status === 413)) return EXIT.usage
+  return endings.every(({ outcome }) => outcome === 'clean') ? EXIT.clean : EXIT.unknown
+}
