@@ -37,10 +37,10 @@ export function findHeader(head: string, namedColumns: string[]): Header | null 
     }
     for (const { delimiter, names } of readings) {
       const known = names.filter(isKnown).length
-      const isUnlikely: boolean = isComment(text)
+      const isUnlikely = isComment(text)
         ? known < 2 || dataLines > 0
         : names.length === 1 && dataLines > 0 && best !== null
-      const score = known && !isUnlikely ? known + names.length / 1000 : 0
+      const score: number = known && !isUnlikely ? known + names.length / 1000 : 0
       // With one column, a comma belongs to the value.
       if (score > bestScore)
         [best, bestScore] = [{ line: index + 1, delimiter: names.length > 1 ? delimiter : '\0', names }, score]
