@@ -13,6 +13,9 @@ const DEEPEST_NESTING = 64
 const MOST_CONTAINERS = 400_000
 const DISCARD_MS = 500
 
+/** It drops a byte-order mark. */
+const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: false })
+
 export async function readBytes(request: Request, limit: BodyLimit = DEFAULT_LIMIT): Promise<Uint8Array> {
   if (!request.body) return new Uint8Array()
   const declared = Number(request.headers.get('content-length') ?? Number.NaN)
@@ -35,8 +38,7 @@ export async function readJson(request: Request, limit?: BodyLimit): Promise<unk
 export function parseJsonBody(bytes: Uint8Array): unknown {
   checkStructure(bytes)
   try {
-    // The decoder drops a byte-order mark.
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: false }).decode(bytes)
+    const text = decoder.decode(bytes)
     return /\S/.test(text) ? JSON.parse(text) : {}
   } catch (error) {
     throw new Refusal(400, `The request body is not valid ${error instanceof SyntaxError ? 'JSON' : 'UTF-8'}.`)

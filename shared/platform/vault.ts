@@ -1,5 +1,5 @@
 import { Buffer } from 'node:buffer'
-import { createCipheriv, createDecipheriv, createHash, createHmac, hkdfSync, randomBytes } from 'node:crypto'
+import { createCipheriv, createDecipheriv, createHmac, hash as digest, hkdfSync, randomBytes } from 'node:crypto'
 import { Refusal } from './errors.ts'
 import { listSetting, type Settings } from './settings.ts'
 
@@ -39,7 +39,7 @@ export function getVault({ DATA_KEY, DATA_KEY_PREVIOUS }: Settings): Vault {
 }
 
 export function sha256Hex(value: string | Uint8Array): string {
-  return createHash('sha256').update(value).digest('hex')
+  return digest('sha256', value)
 }
 
 export function randomHex(bytes: number): string {
