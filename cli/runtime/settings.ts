@@ -14,7 +14,7 @@ interface Form {
 
 const forms: Form[] = [
   {
-    names: ['FREE_CALLS', 'OPEN_DAILY_CAP', 'LEDGER_RETENTION_DAYS', 'PROVIDER_TIMEOUT_MS'],
+    names: ['FREE_CALLS', 'OPEN_DAILY_CAP', 'LEDGER_RETENTION_DAYS', 'PROVIDER_TIMEOUT_MS', 'VICTIM_HISTORY_MONTHS'],
     test: (value) => /^\d+$/.test(value),
     expected: 'a whole number',
   },

@@ -15,6 +15,8 @@ CREATE TABLE feeds (
   last_attempt INTEGER,
   last_success INTEGER,
   error TEXT,
+  -- What the data still lacked after the last good sync.
+  gap TEXT,
   records INTEGER NOT NULL DEFAULT 0,
   skipped INTEGER NOT NULL DEFAULT 0,
   -- JSON: validators for conditional requests, and how far a back-fill has come.

@@ -29,7 +29,7 @@ export async function readPart<Row>(
     if (isPartlyLost && !rows?.results.length) {
       return unanswered(part, 'failed', 'was written under a data key that is no longer set', { permanent: true })
     }
-    const status = isPartlyLost || (staleAt && staleAt < Date.now()) ? 'stale' : 'ok'
+    const status = isPartlyLost || (staleAt && staleAt <= Date.now()) ? 'stale' : 'ok'
     return { ok: true, source: part, status, asOf: toIso(loadedAt), value: (rows?.results ?? []) as Row[] }
   } catch (error) {
     logError('corpus.read_failed', error, { part })

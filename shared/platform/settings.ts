@@ -31,6 +31,7 @@ const definitions = {
   TAP_TRUSTED_DIRECTORIES: { group: 'common', about: 'Key directories whose agents are trusted, comma-separated' },
   FEED_SYNC: { group: 'common', about: 'off stops scheduled feed syncs; feeds/sync still starts one' },
   DISABLED_FEEDS: { group: 'common', about: 'Feeds to switch off, comma-separated' },
+  VICTIM_HISTORY_MONTHS: { group: 'common', about: 'Months of ransomware victims to load (all since January 2020)' },
   FEED_LISTS: { group: 'feeds', secret: true, about: 'Plain lists to sync, as comma-separated name=URL pairs' },
   ABUSECH_AUTH_KEY: { group: 'feeds', secret: true, about: 'abuse.ch key for URLhaus, ThreatFox and MalwareBazaar' },
   RANSOMWARE_LIVE_API_KEY: { group: 'feeds', secret: true, about: 'ransomware.live PRO key' },

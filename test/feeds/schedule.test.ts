@@ -5,7 +5,9 @@ import { useStack } from '../support/use-stack.ts'
 import { driveFeeds, PATIENCE } from './support.ts'
 
 const LIST = 'lists.example/block.txt'
-const stack = useStack({ settings: { FEED_LISTS: `Own=https://${LIST}?token=hidden, https://nameless.example/` } })
+const stack = useStack({
+  settings: { VICTIM_HISTORY_MONTHS: '2', FEED_LISTS: `Own=https://${LIST}?token=hidden, https://nameless.example/` },
+})
 const { check, sync, getStatus, serve, match, listVictims } = driveFeeds(stack)
 
 const run = (sql: string, ...values: unknown[]) => stack.query('CORPUS', sql, ...values)
@@ -76,18 +78,33 @@ test('a long list that breaks off delists nothing', async () => {
   expect(await match('hosts.example', 'host-2999.example')).toEqual([false, true])
 })
 
-test('history is back-filled a month at a time, past a month that keeps failing', async () => {
+test('until every month of history is loaded, a victim is found but a miss is no verdict', async () => {
   const months = [0, 1].map((back) => new Date(Date.UTC(new Date().getUTCFullYear(), new Date().getUTCMonth() - back)))
   const [latest = '', earlier = ''] = months.map(
     (date) => `api.ransomware.live/v2/victims/${date.getUTCFullYear()}/${date.getUTCMonth() + 1}`,
   )
   const post = (domain: string) => ({ domain, group: 'Old', discovered: '2026-01-05 10:00:00' })
+  const getWait = async () =>
+    (await run(`SELECT next_at - last_success AS ms FROM feeds WHERE name = 'ransomware'`))[0].ms
+  const ask = (domain: string) => check('ransomware-risk', { domain })
   serve('www.ransomlook.io/api/posts/', 'Bad gateway', { status: 502 })
   serve(earlier, JSON.stringify(['old.example', 'https://directory.example/company/old', 'm***.example'].map(post)))
-  for (let step = 0; step < 4; step++) expect((await sync('ransomware')).state).toBe('ok')
-
-  expect(listPaths('ransomware').filter((path) => path.includes('/victims/'))).toEqual([latest, latest, latest])
+  const waits = []
+  for (let step = 0; step < 5; step++) {
+    expect(await sync('ransomware')).toMatchObject({ state: 'ok', stale: true })
+    waits.push((await getWait()) / MINUTE)
+  }
+  expect(waits).toEqual([1.5, 1.5, 1.5, 1.5, 120])
+  await stack.runScheduled()
+  expect((await getStatus('ransomware')).reason).toContain(`${months[0].toISOString().slice(0, 7)} still to load`)
   expect(await listVictims()).toEqual(['live-victim.example', 'old.example'])
+  expect(await ask('old.example')).toMatchObject({ outcome: 'flagged' })
+  expect(await ask('example.org')).toMatchObject({ outcome: 'unknown', degraded: true, on_victim_list: null })
+
+  stack.simulator.reset()
+  serve(latest, '[]')
+  expect(await sync('ransomware')).toMatchObject({ stale: false, reason: null })
+  expect(await ask('example.org')).toMatchObject({ outcome: 'clean', degraded: false })
 })
 
 test('failures back off, and a throttled feed waits as long as it is told', async () => {

@@ -23,6 +23,8 @@ export interface SyncResult {
   records: number
   /** Asks for the next sync sooner than the feed's interval, to go on with a back-fill. */
   continueInMs?: number
+  /** What the data still lacks, for the operator. Until nothing, the feed counts as stale, so that a miss is not clean. */
+  gap?: string
 }
 
 export interface Feed {

@@ -1,7 +1,8 @@
+import { countSetting } from '../../platform/settings.ts'
 import { DAY, HOUR, MINUTE } from '../../platform/time.ts'
 import { mayUseNonCommercial } from '../../verdicts/sources.ts'
 import type { FeedRequest } from './download.ts'
-import { type Feed, FeedError, type FeedRun } from './feed.ts'
+import { type Feed, FeedError, type FeedRun, type SyncResult } from './feed.ts'
 import { loadVictims } from './victim-posts.ts'
 
 const LIVE = 'https://api.ransomware.live/v2'
@@ -12,7 +13,8 @@ const RANSOMLOOK = 'https://www.ransomlook.io/api'
 const FIRST_MONTH = 2020 * 12
 /** ransomware.live allows one request a minute to each endpoint. */
 const STEP_PAUSE = 1.5 * MINUTE
-const TRIES_PER_MONTH = 3
+/** Once each month that is left has failed about this often in a row, they wait for the regular syncs. */
+const QUICK_TRIES = 3
 
 export const ransomware: Feed = {
   name: 'ransomware',
@@ -21,8 +23,7 @@ export const ransomware: Feed = {
   nonCommercial: 'partly',
   async sync(run) {
     const records = await loadFromFirst(run, listRecentRequests(run))
-    const hasMore = await backFill(run)
-    return { records, ...(hasMore && { continueInMs: STEP_PAUSE }) }
+    return { records, ...(await backFill(run)) }
   },
 }
 
@@ -53,31 +54,42 @@ async function loadFromFirst(run: FeedRun, requests: FeedRequest[], options = {}
   throw failure
 }
 
-/** Loads one more month of history, newest first, and says whether any are left. */
-async function backFill(run: FeedRun): Promise<boolean> {
-  const { month, floor } = planBackFill(run)
-  if (month < floor) return false
-  const tries = Number(run.cursor.tries ?? 0) + 1
-  const isDone = await loadFromFirst(run, listMonthRequests(run, month), { mayBeEmpty: true }).then(
-    () => true,
-    (error) => {
-      if (!(error instanceof FeedError)) throw error
-      // A month without victims can also be a 500, so one that keeps failing is passed over.
-      return tries >= TRIES_PER_MONTH
-    },
-  )
-  const next = isDone ? month - 1 : month
-  Object.assign(run.cursor, { month: next, floor, tries: isDone ? 0 : tries })
-  return next >= floor
+/** Loads one more month of history. One that fails goes to the back of the line, and the list stays incomplete. */
+async function backFill(run: FeedRun): Promise<Omit<SyncResult, 'records'>> {
+  const [month, ...pending] = listPendingMonths(run)
+  let failures = 0
+  try {
+    if (month !== undefined) await loadFromFirst(run, listMonthRequests(run, month), { mayBeEmpty: true })
+  } catch (error) {
+    if (!(error instanceof FeedError && month !== undefined)) throw error
+    pending.push(month)
+    failures = Number(run.cursor.failures ?? 0) + 1
+  }
+  Object.assign(run.cursor, { pending: pending.join(), failures })
+  if (pending.length === 0) return {}
+  const newest = new Date(Date.UTC(1970, Math.max(...pending) - 1970 * 12)).toISOString().slice(0, 7)
+  return {
+    gap: `History is incomplete: ${newest}${pending.length > 1 ? ` and ${pending.length - 1} more` : ''} still to load.`,
+    ...(failures < QUICK_TRIES * pending.length && { continueInMs: STEP_PAUSE }),
+  }
 }
 
 /** The recent list reaches back only days, so after a pause the months since then are loaded again. */
-function planBackFill({ cursor, startedAt }: FeedRun): { month: number; floor: number } {
-  const [month, floor, syncedAt] = [Number(cursor.month), Number(cursor.floor), Number(cursor.syncedAt)]
-  cursor.syncedAt = startedAt
-  if (!syncedAt) return { month: toMonths(startedAt), floor: FIRST_MONTH }
-  if (startedAt - syncedAt < DAY) return { month, floor }
-  return { month: toMonths(startedAt), floor: month < floor ? toMonths(syncedAt) : floor }
+function listPendingMonths({ cursor, env, startedAt }: FeedRun): number[] {
+  const now = toMonths(startedAt)
+  const floor = Math.max(FIRST_MONTH, now + 1 - countSetting(env.VICTIM_HISTORY_MONTHS, now))
+  const syncedAt = Number(cursor.syncedAt ?? 0)
+  const missed = startedAt - syncedAt < DAY ? [] : countDown(now, Math.max(floor, toMonths(syncedAt)))
+  const left = String(cursor.pending ?? '')
+    .split(',')
+    .map(Number)
+  const older = countDown(Number(cursor.floor ?? floor) - 1, floor)
+  Object.assign(cursor, { syncedAt: startedAt, floor })
+  return [...new Set([...missed, ...left, ...older])].filter((month) => month >= floor)
+}
+
+function countDown(from: number, to: number): number[] {
+  return Array.from({ length: Math.max(0, from - to + 1) }, (_, step) => from - step)
 }
 
 function toMonths(epochMs: number): number {

@@ -14,11 +14,11 @@ export async function reconcileFeeds(env: Env): Promise<void> {
   }
 }
 
-/** Only a feed that is switched on can go stale. */
+/** Only a feed that is switched on can go stale. One with a gap is stale at once. */
 async function resetStaleness(env: Env): Promise<void> {
   const lifetimes = listEnabledFeeds(env).map((feed) => [feed.part, feed.name, INTERVALS_UNTIL_STALE * feed.intervalMs])
-  const staleAt =
-    'loaded_at + (SELECT value ->> 2 FROM json_each(?1) WHERE value ->> 0 = part AND value ->> 1 = source)'
+  const staleAt = `loaded_at + (SELECT gap IS NULL FROM feeds WHERE name = source)
+    * (SELECT value ->> 2 FROM json_each(?1) WHERE value ->> 0 = part AND value ->> 1 = source)`
   await env.CORPUS.prepare(
     `UPDATE loads SET stale_at = ${staleAt}
      WHERE source IN (SELECT name FROM feeds WHERE last_success IS NOT NULL) AND stale_at IS NOT ${staleAt}`,

@@ -13,6 +13,7 @@ export interface FeedState {
   last_attempt: number | null
   last_success: number | null
   error: string | null
+  gap: string | null
   records: number
   skipped: number
   cursor: string

@@ -8,7 +8,7 @@ import { type FeedState, getFeedStates, INTERVALS_UNTIL_STALE, wasInterrupted } 
 export const feedStatusSchema = z.object({
   name: z.string(),
   state: z.enum(['never', 'running', 'ok', 'failed', 'disabled']),
-  reason: z.string().nullable().describe('Why the feed failed or is disabled.'),
+  reason: z.string().nullable().describe('Why the feed failed or is disabled, or what its data still lacks.'),
   last_success: z.string().nullable(),
   last_attempt: z.string().nullable(),
   next_sync: z.string().nullable(),
@@ -34,7 +34,7 @@ export async function getFeedStatuses(env: Env): Promise<FeedStatus[]> {
       last_attempt: toTime(row?.last_attempt),
       next_sync: offReason || isOff(env.FEED_SYNC) ? null : toTime(row?.next_at),
       interval_seconds: feed.intervalMs / SECOND,
-      stale: !offReason && age > INTERVALS_UNTIL_STALE * feed.intervalMs,
+      stale: !offReason && (Boolean(row?.gap) || age > INTERVALS_UNTIL_STALE * feed.intervalMs),
       records: row?.records ?? 0,
       skipped: row?.skipped ?? 0,
     }
@@ -46,5 +46,5 @@ function describeState(row: FeedState | undefined): Pick<FeedStatus, 'state' | '
   if (row.wanted_at !== null || row.lease_until >= Date.now()) return { state: 'running', reason: null }
   if (wasInterrupted(row)) return { state: 'failed', reason: 'The sync was interrupted, and will start again.' }
   if (row.error) return { state: 'failed', reason: row.error }
-  return { state: row.last_success ? 'ok' : 'never', reason: null }
+  return { state: row.last_success ? 'ok' : 'never', reason: row.gap }
 }

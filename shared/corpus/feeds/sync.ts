@@ -76,24 +76,26 @@ const RELEASE = 'lease = NULL, lease_until = 0, forced = forced AND wanted_at IS
 
 async function recordSuccess(feed: Feed, claim: Claim, run: FeedRun, result: SyncResult): Promise<void> {
   const { env, skipped } = run
-  const { records, continueInMs = feed.intervalMs } = result
+  const { records, gap = null, continueInMs = feed.intervalMs } = result
   const now = Date.now()
   await env.CORPUS.batch([
     env.CORPUS.prepare('INSERT OR REPLACE INTO loads (part, source, loaded_at, stale_at) VALUES (?, ?, ?, ?)').bind(
       feed.part,
       feed.name,
       now,
-      now + INTERVALS_UNTIL_STALE * feed.intervalMs,
+      gap ? now : now + INTERVALS_UNTIL_STALE * feed.intervalMs,
     ),
     updateLeased(
       env,
       claim,
-      `${RELEASE}, attempts = 0, error = NULL, last_success = ?3, next_at = ?4, records = ?5, skipped = ?6, cursor = ?7`,
+      `${RELEASE}, attempts = 0, error = NULL, last_success = ?3, next_at = ?4, records = ?5, skipped = ?6, cursor = ?7,
+        gap = ?8`,
       now,
       now + continueInMs,
       records,
       skipped,
       JSON.stringify(run.cursor),
+      gap,
     ),
   ])
   log('feed.synced', { feed: feed.name, records, skipped, ms: now - run.startedAt })

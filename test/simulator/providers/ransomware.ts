@@ -22,6 +22,7 @@ const MONTH = /^\/(v2\/victims\/\d{4}\/\d\d?|api\/posts\/\d{4}\/\d\d)$/
 export const ransomwareFeed = defineProvider({
   source: 'ransomware',
   prefixes: ['api.ransomware.live/', 'api-pro.ransomware.live/', 'www.ransomlook.io/'],
+  settings: { VICTIM_HISTORY_MONTHS: '1' },
   handle(request) {
     const { host, pathname } = new URL(request.url)
     switch (host + (MONTH.test(pathname) ? '/month' : pathname)) {
