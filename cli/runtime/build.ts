@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { V4WorkerOptions } from 'miniflare'
+import { buildSiteContent } from '../../reference/site.ts'
 import { bundleWorker } from './bundle.ts'
 import { ROOT, type WorkerDefinition, workers } from './workers.ts'
 
@@ -26,6 +27,9 @@ export interface Build {
 
 export async function buildService(): Promise<Build> {
   process.env.WRANGLER_SEND_METRICS = 'false'
+  const site = buildSiteContent()
+  // A failure is reported by the bundle that waits for it.
+  site.catch(() => {})
   const wrangler = await import('wrangler')
 
   const buildWorker = async (worker: WorkerDefinition): Promise<BuiltWorker> => {
@@ -38,7 +42,7 @@ export async function buildService(): Promise<Build> {
     const options = { ...workerOptions, bindings: {}, modulesRules: undefined }
     const hasCron = Boolean(config.triggers.crons?.length)
     const { name = '', main = '' } = config
-    return { ...worker, name, script: await bundleWorker(main), options, hasCron }
+    return { ...worker, name, script: await bundleWorker(main, site), options, hasCron }
   }
 
   const readMigrations = async (database: Migration['database']) => {

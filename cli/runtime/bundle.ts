@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module'
 import { build, type Plugin } from 'esbuild'
+import type { SiteContent } from '../../workers/site/content.ts'
 import { ROOT } from './workers.ts'
 
 /** workerd has Node's built-ins as modules but no `require`, which CommonJS libraries use to reach them. */
@@ -17,8 +18,22 @@ const builtins: Plugin = {
   },
 }
 
+/** Stands in for the build command and the alias in the site's wrangler.toml, and writes no file. */
+function supplySite(content: Promise<SiteContent>): Plugin {
+  return {
+    name: 'site-content',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^site-content$/ }, ({ path }) => ({ path, namespace: 'site' }))
+      bundler.onLoad({ filter: /./, namespace: 'site' }, async () => ({
+        contents: JSON.stringify(await content),
+        loader: 'json',
+      }))
+    },
+  }
+}
+
 /** One Worker as one ES module, resolved as wrangler resolves it. */
-export async function bundleWorker(entry: string): Promise<string> {
+export async function bundleWorker(entry: string, site?: Promise<SiteContent>): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [entry],
     absWorkingDir: ROOT,
@@ -28,7 +43,7 @@ export async function bundleWorker(entry: string): Promise<string> {
     target: 'es2024',
     conditions: ['workerd', 'worker', 'browser'],
     external: ['cloudflare:*'],
-    plugins: [builtins],
+    plugins: site ? [builtins, supplySite(site)] : [builtins],
     logLevel: 'silent',
   })
   return outputFiles[0]?.text ?? ''

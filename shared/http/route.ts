@@ -19,6 +19,8 @@ export interface ReplyDescription {
   /** `application/json` by default. */
   mediaType?: string
   schema?: z.ZodType
+  /** Other forms that the same reply may take. */
+  otherMediaTypes?: string[]
 }
 
 /** A route with its own description, from which the OpenAPI document is made. */

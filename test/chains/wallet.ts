@@ -16,7 +16,7 @@ export type Wallet = Awaited<ReturnType<typeof createWallet>>
 export async function createWallet(chains: Chains, rail: Rail = 'Base') {
   const chain = rail === 'Solana' ? chains.solana : chains.evm
   const payer: any = await chain.createPayer(10_000_000)
-  const client = new x402Client()
+  const client = new x402Client().setSpendControls({ maxAmountPerPayment: '$6' })
   if (rail === 'Base') client.register(BASE, new ExactEvmScheme(payer))
   if (rail === 'Base over v1') client.registerV1('base', new ExactEvmSchemeV1(payer))
   if (rail === 'Solana') client.register(SOLANA, new ExactSvmScheme(payer, { rpcUrl: chain.url }))

@@ -18,7 +18,7 @@ export const mcpRoute: Route = {
     'Revisions 2025-11-25 and 2026-07-28, without sessions. Listing is free; a call costs what its metered route costs. Replies are JSON-RPC, as JSON or as an event stream.',
   body: { schema: message, example: { jsonrpc: '2.0', id: 1, method: 'tools/list' } },
   replies: {
-    200: { schema: message },
+    200: { schema: message, otherMediaTypes: ['text/event-stream'] },
     202: {},
     ...Object.fromEntries([400, 404, 406, 415].map((status) => [status, { schema: message }])),
     ...Object.fromEntries([401, 403, 500].map((status) => [status, { schema: failureSchema }])),

@@ -1,0 +1,39 @@
+import { cast } from '../simulator/cast.ts'
+import type { Customer, Stack } from '../support/stack.ts'
+
+/** Real ids for the examples that name one. */
+export interface Fixtures {
+  /** By the name of the path's parameter. */
+  parameters: Record<string, string>
+  /** By path. */
+  bodies: Record<string, object>
+}
+
+/** Routes whose success needs more than a request. Their refusals are still held to the document. */
+export const NO_EXAMPLE_SUCCEEDS: string[] = []
+
+export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fixtures> {
+  const share = async () => (await customer.post('/v1/report/share', { report_type: 'breach', summary: {} })).data
+  const addKey = async () => ({ key_id: (await customer.post('/v1/account/keys/create')).data.key_id })
+  const read = (path: string) => fetch(stack.url + path, { headers: { 'x-rs-api-key': customer.key } })
+  const { objects } = (await (await read('/v1/intel/taxii/collections/iocs/objects/')).json()) as any
+  const other = { customer_id: (await stack.createCustomer()).id }
+  return {
+    parameters: {
+      analysis_id: (await customer.check('scan-url', { url: cast.badUrl })).data.analysis_id,
+      id: (await share()).report_id,
+      collection: 'iocs',
+      object: objects[0].id,
+      file: /assets\/([^"]+\.js)/.exec(await (await read('/')).text())?.[1] ?? '',
+    },
+    bodies: {
+      '/v1/report/revoke': { report_id: (await share()).report_id },
+      '/v1/account/keys/revoke': await addKey(),
+      '/v1/admin/keys/revoke': await addKey(),
+      '/v1/admin/keys/list': other,
+      '/v1/admin/keys/create': other,
+      '/v1/admin/accounts/update': { ...other, plan: 'intel_499' },
+      '/v1/admin/credits/grant': { ...other, amount_usd: 5, reference: 'invoice-1' },
+    },
+  }
+}
