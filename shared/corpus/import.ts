@@ -51,8 +51,9 @@ export async function writeRecords(
   const rejected: ImportResult['rejected'] = []
   for (const [index, record] of records.entries()) {
     const result = validate(schema, record, 'The record')
-    if (result.ok) accepted.push(result.value)
-    else rejected.push({ index, reason: result.reason })
+    const reason = result.ok ? store.vet && (await store.vet(result.value)) : result.reason
+    if (reason) rejected.push({ index, reason })
+    else if (result.ok) accepted.push(result.value)
   }
   if (accepted.length === 0) return { imported: 0, rejected }
 

@@ -1,9 +1,11 @@
 // What an import may hold. These schemas touch no storage, so the command line validates with them too.
 // A member that is not named here, such as a password, is dropped.
+import { Buffer } from 'node:buffer'
 import * as z from 'zod'
 import { cveField, domainField, emailField, phoneField } from '../identifiers/fields.ts'
 import { INDICATOR_TYPES, parseIndicator } from '../identifiers/indicator.ts'
 import { InvalidValue } from '../identifiers/invalid.ts'
+import { LARGEST_PAGE, LARGEST_PAGE_MB } from '../kits/page.ts'
 import { sha256Hex } from '../platform/vault.ts'
 import { guardIndicator } from './indicators/guard.ts'
 import { confidenceField, digits, label, optional, timeField } from './record-fields.ts'
@@ -81,6 +83,11 @@ const victim = z.object({ domain: domainField, group: label(200), discovered: ti
 
 const chatter = z.object({ cve_id: cveField, seen_at: timeField, reference: optional(label(2048)) })
 
+const kit = z.object({
+  html: z.string().refine((html) => Buffer.byteLength(html) <= LARGEST_PAGE, `may hold at most ${LARGEST_PAGE_MB} MiB`),
+  family: label(200),
+})
+
 export const recordSchemas = {
   indicator,
   session,
@@ -89,6 +96,7 @@ export const recordSchemas = {
   card,
   victim,
   chatter,
+  kit,
 }
 
 export type RecordKind = keyof typeof recordSchemas

@@ -11,6 +11,7 @@ const COUNTED = [
   'cards',
   'victims',
   'chatter',
+  'kits',
 ] as const
 
 /** The corpus's members of the operator's status. */

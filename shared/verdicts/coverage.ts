@@ -40,6 +40,8 @@ export interface Coverage {
 
 /** None of the sources that a verdict rests on answered. */
 export class NoVerdict extends Refusal {
+  readonly gaps: Unanswered[]
+
   constructor(gaps: Unanswered[]) {
     const waits = gaps.filter((gap) => gap.status === 'rate_limited').map((gap) => gap.retryAfter ?? 5)
     const status = waits.length > 0 ? 429 : gaps.every((gap) => isCorpusPart(gap.source)) ? 500 : 502
@@ -47,6 +49,7 @@ export class NoVerdict extends Refusal {
     const advice = gaps.every((gap) => gap.permanent) ? 'A retry cannot help.' : 'A retry may help.'
     const extras = waits.length > 0 ? { retryAfter: Math.max(1, ...waits) } : {}
     super(status, `No verdict: ${[...causes].join('; ')}. ${advice}`, extras)
+    this.gaps = gaps
   }
 }
 

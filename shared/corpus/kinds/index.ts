@@ -4,6 +4,7 @@ import { cardStore } from './cards.ts'
 import { chatterStore } from './chatter.ts'
 import { identityLinkStore } from './identity-links.ts'
 import type { Store } from './kind.ts'
+import { kitStore } from './kits.ts'
 import { machineCredentialStore } from './machine-credentials.ts'
 import { sessionStore } from './sessions.ts'
 import { victimStore } from './victims.ts'
@@ -16,4 +17,5 @@ export const stores: { [Kind in RecordKind]: Store<CorpusRecord<Kind>> } = {
   card: cardStore,
   victim: victimStore,
   chatter: chatterStore,
+  kit: kitStore,
 }

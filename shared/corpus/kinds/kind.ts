@@ -16,6 +16,8 @@ export interface Store<Parsed> {
   part: CorpusPart
   /** Has a rowid and an indexed `source`, by which `corpus/erase` empties it. Indicators have their own way. */
   table?: string
+  /** Why a record that fits its schema still cannot be kept, or null. */
+  vet?(record: Parsed): Promise<string | null>
   /** Statements that run as one transaction, and change nothing when they run again. */
   write(env: Env, records: Parsed[], options: WriteOptions): D1PreparedStatement[] | Promise<D1PreparedStatement[]>
 }

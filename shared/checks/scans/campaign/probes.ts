@@ -1,0 +1,140 @@
+// The sub-checks of a campaign scan. Each puts an existing lookup into one common form.
+import { createHash } from 'node:crypto'
+import type { IndicatorHit } from '../../../corpus/indicators/hit.ts'
+import { matchIndicator, matchIndicators } from '../../../corpus/indicators/match.ts'
+import { findSessions } from '../../../corpus/kinds/sessions.ts'
+import type { Indicator } from '../../../identifiers/indicator.ts'
+import type { Wallet } from '../../../identifiers/wallet.ts'
+import { listHosts } from '../../../kits/endpoints.ts'
+import { Refusal } from '../../../platform/errors.ts'
+import { getFileCounts } from '../../../providers/virustotal-scans.ts'
+import { download, downloadPage } from '../../../scans/download.ts'
+import { answered, mapReading, unanswered } from '../../../verdicts/reading.ts'
+import { getHighestSeverity } from '../../../verdicts/severity.ts'
+import type { CheckContext } from '../../check.ts'
+import { screenWallet } from '../../crypto/screen-wallet.ts'
+import { lookUpBreaches, lookUpInfections } from '../../identity/email-lookups.ts'
+import { describeSessions } from '../../identity/sessions.ts'
+import { simSwap } from '../../identity/sim-swap.ts'
+import { type Identification, identifyId, identifyPage } from '../identify-kit.ts'
+import { screenLink } from '../screen-link.ts'
+import { type Probe, recoverGaps, toLostProbe, toProbe } from './probe.ts'
+
+export async function probeLink(context: CheckContext, url: string): Promise<Probe> {
+  const { report, evidence } = await screenLink(context, url)
+  return { evidence, risk: ({ high: 'HIGH', medium: 'MEDIUM', unknown: 'LOW' } as const)[report.level], data: report }
+}
+
+export async function probeCorpus({ env }: CheckContext, indicator: Indicator): Promise<Probe> {
+  return toProbe(await matchIndicator(env, indicator), judgeHit)
+}
+
+function judgeHit(hit: IndicatorHit | null | undefined) {
+  const data = { source: hit?.source ?? null, malware: hit?.malware ?? null, threat_actor: hit?.actor ?? null }
+  return { severity: hit ? ('HIGH' as const) : null, data }
+}
+
+export async function probeBreaches(context: CheckContext, email: string): Promise<Probe> {
+  return toProbe((await lookUpBreaches(context, email)).reading, (breaches) => ({
+    severity: breaches.length > 0 ? 'MEDIUM' : null,
+    data: { breach_count: breaches.length, breach_names: breaches.map(({ name }) => name) },
+  }))
+}
+
+export async function probeInfections(context: CheckContext, email: string): Promise<Probe> {
+  return toProbe((await lookUpInfections(context, email)).reading, (stealers) => ({
+    severity: stealers.length > 0 ? 'HIGH' : null,
+    data: { stealers },
+  }))
+}
+
+export async function probeSessions({ env }: CheckContext, email: string): Promise<Probe> {
+  return toProbe(mapReading(await findSessions(env, email), describeSessions), (sessions) => {
+    const highest = getHighestSeverity(sessions)
+    return {
+      severity: highest === 'LOW' ? 'MEDIUM' : highest,
+      data: { session_count: sessions.length, highest_severity: highest },
+    }
+  })
+}
+
+export async function probeWallet(context: CheckContext, wallet: Wallet): Promise<Probe> {
+  const { evidence, ...screening } = await screenWallet(context, wallet)
+  return { evidence, risk: screening.risk_level, data: { chain: wallet.chain, ...screening } }
+}
+
+export async function probeSimSwap(context: CheckContext, e164: string): Promise<Probe> {
+  try {
+    const { data } = await simSwap.run({ phone: { asSent: e164, e164 } }, context)
+    return toProbe(answered('twilio', data, data.observed_at), ({ swapped, swap_timestamp, carrier }) => ({
+      severity: swapped ? 'HIGH' : null,
+      data: { swapped, swap_timestamp, carrier },
+    }))
+  } catch (error) {
+    const isSilent = error instanceof Refusal && error.status === 503
+    return isSilent ? toLostProbe(unanswered('twilio', 'failed', 'has no swap data for it')) : recoverGaps(error)
+  }
+}
+
+export async function probePage(context: CheckContext, url: string): Promise<Probe> {
+  const page = await downloadPage(context.egress, url)
+  if (!page.ok) return toLostProbe(page)
+  const { fingerprint, ...identification } = await identifyPage(context, page.value)
+  const { id, profile, signals } = fingerprint
+  const probe = toKitProbe(identification, profile ? [id] : [], signals.exfil_endpoints)
+  const enrichedBy = [...(probe.evidence.enrichedBy ?? []), answered(page.source, null)]
+  return { ...probe, evidence: { ...probe.evidence, enrichedBy }, data: { ...probe.data, signals } }
+}
+
+export async function probeFingerprint(context: CheckContext, id: string): Promise<Probe> {
+  const identification = await identifyId(context, id)
+  const sightings = [...identification.imports, ...(identification.history?.submissions ?? [])]
+  return toKitProbe(
+    identification,
+    [id],
+    sightings.flatMap(({ endpoints }) => endpoints),
+  )
+}
+
+function toKitProbe({ report, evidence }: Identification, ids: string[], endpoints: string[]): Probe {
+  const matched = report.evidence.matched_fingerprint_id
+  return {
+    evidence,
+    risk: ({ known_kit: 'CRITICAL', likely_variant: 'HIGH', unknown: null } as const)[report.verdict],
+    data: report,
+    ties: {
+      family: report.kit_family,
+      fingerprints: matched ? [...ids, matched] : ids,
+      exfilHosts: listHosts(endpoints),
+    },
+  }
+}
+
+/** Looks a file up by its hashes. It is neither held in memory nor uploaded. */
+export async function probeFile(context: CheckContext, url: string): Promise<Record<string, Probe>> {
+  const file = await download(context.egress, 'file', url, hashStream)
+  if (!file.ok) return { file: toLostProbe(file) }
+  const sha256 = file.value[0]?.value ?? ''
+  const [hits, counts] = await Promise.all([matchIndicators(context.env, file.value), getFileCounts(context, sha256)])
+  const engines = toProbe(counts, (found) => ({
+    severity: found?.malicious ? 'HIGH' : found?.suspicious ? 'MEDIUM' : null,
+    data: { sha256, known: found !== null, ...found },
+  }))
+  // No engine has judged it, or none can be asked: an unlisted hash clears no file.
+  const isUnjudged = !counts.ok || counts.value === null
+  const corpus = toProbe(hits, (all) => judgeHit(all.find(Boolean)))
+  return {
+    corpus: isUnjudged && !corpus.evidence.flagged ? { ...corpus, risk: 'UNKNOWN' } : corpus,
+    file: isUnjudged ? { ...engines, risk: 'UNKNOWN' } : engines,
+  }
+}
+
+async function hashStream(body: ReadableStream<Uint8Array>): Promise<Indicator[] | null> {
+  const hashes = (['sha256', 'sha1', 'md5'] as const).map((type) => ({ type, hash: createHash(type) }))
+  let isEmpty = true
+  for await (const chunk of body) {
+    isEmpty &&= chunk.length === 0
+    for (const { hash } of hashes) hash.update(chunk)
+  }
+  return isEmpty ? null : hashes.map(({ type, hash }) => ({ type, value: hash.digest('hex') }))
+}
