@@ -25,6 +25,8 @@ function scanServedFile(respond: () => Response) {
   stack.simulator.serve('host.example/', respond)
   return customer.check('scan-file', { file_url: 'https://host.example/a%20file.bin' })
 }
+/** Earlier tests' scans go on polling. */
+const listRequests = () => stack.simulator.seen().filter(({ url }) => !url.pathname.includes('/analyses/'))
 const listUploads = () => stack.simulator.seen('virustotal').filter(({ method }) => method === 'POST')
 
 beforeAll(async () => {
@@ -182,7 +184,7 @@ describe('scan-file', () => {
     [503, 'later', 502],
   ])('a download with status %i and body %j is a %i', async (status, body, expected) => {
     expect((await scanServedFile(() => new Response(body, { status }))).status).toBe(expected)
-    expect(stack.simulator.seen('virustotal')).toEqual([])
+    expect(listRequests().map(({ url }) => url.host)).toEqual(['host.example'])
   })
 
   test('an endless download is stopped while it is read', async () => {
@@ -198,14 +200,20 @@ test.each(['127.0.0.1', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]', 'localhost
   'a URL that names or redirects to %s is refused, and nothing is sent there',
   async (host) => {
     const url = `http://${host}:${new URL(stack.simulator.settings.EGRESS_URL ?? '').port}/inside.example/`
-    for (const name of ['scan-url', 'scan-file', 'link-check']) {
-      expect((await customer.check(name, { url, file_url: url })).status).toBe(400)
+    for (const name of ['scan-url', 'scan-file', 'link-check', 'scamkit-fingerprint', 'campaign-scan']) {
+      expect((await customer.check(name, { url, file_url: url, urls: [url] })).status).toBe(400)
     }
-    expect(stack.simulator.seen()).toEqual([])
+    expect(listRequests()).toEqual([])
 
     const { status, body } = await scanServedFile(() => new Response(null, { status: 302, headers: { location: url } }))
     expect([status, body.error]).toEqual([400, expect.stringContaining('redirects to a private')])
-    expect(stack.simulator.seen().map((request) => request.url.host)).toEqual(['host.example'])
+    const start = 'https://host.example/'
+    expect((await customer.check('scamkit-fingerprint', { url: start })).body.error).toContain('redirects to a private')
+    const { data } = await customer.check('campaign-scan', { urls: [start], file_urls: [start] })
+    const refused = { status: 'failed', detail: expect.stringContaining('redirects to a private') }
+    expect(data.indicators).toMatchObject([{ results: { kit: refused } }, { results: { file: refused } }])
+    const others = listRequests().filter(({ source }) => source !== 'rdap' && source !== 'webrisk')
+    expect(others.map((request) => request.url.host)).toEqual(Array(4).fill('host.example'))
   },
 )
 

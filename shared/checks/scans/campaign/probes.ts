@@ -88,6 +88,9 @@ export async function probePage(context: CheckContext, url: string): Promise<Pro
 
 export async function probeFingerprint(context: CheckContext, id: string): Promise<Probe> {
   const identification = await identifyId(context, id)
+  // A page is at least fingerprinted. Of a bare id, with no kit to compare it to, nothing is learnt.
+  const unloaded = identification.evidence.enrichedBy?.find((reading) => reading.status === 'not_loaded')
+  if (unloaded?.ok === false) return toLostProbe(unloaded)
   const sightings = [...identification.imports, ...(identification.history?.submissions ?? [])]
   return toKitProbe(
     identification,
