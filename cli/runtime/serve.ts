@@ -5,6 +5,7 @@ import { MINUTE } from '../../shared/platform/time.ts'
 import { type Admin, createAdmin } from '../admin.ts'
 import { UsageError } from '../usage-error.ts'
 import { buildService } from './build.ts'
+import { describeEmail, type Email } from './emails.ts'
 import { lockState } from './lock.ts'
 import { type Service, startService } from './service.ts'
 import { readState, updateState, withLocalSecrets } from './state.ts'
@@ -42,7 +43,9 @@ export async function serve({ settings: given, stateDir: folder, port, onReady }
     // Log lines wait for the greeting, which they would otherwise bury.
     let held: string[] | null = []
     const onLog = (line: string) => (held ? held.push(line) : console.log(line))
-    service = await startService({ build: await buildService(), settings, stateDir, port, onLog }).catch((error) => {
+    const onEmail = (email: Email) => console.log(describeEmail(email))
+    const build = await buildService()
+    service = await startService({ build, settings, stateDir, port, onLog, onEmail }).catch((error) => {
       throw /address already in use/i.test(String(error))
         ? new UsageError(`Port ${port} is in use. Choose another with --port.`)
         : error

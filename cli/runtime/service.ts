@@ -3,6 +3,7 @@ import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from 'mini
 import type { Settings } from '../../shared/platform/settings.ts'
 import type { Build, BuiltWorker } from './build.ts'
 import { bundleWorker } from './bundle.ts'
+import { catchEmails, type Email } from './emails.ts'
 import { pickSettings, ROOT } from './workers.ts'
 
 export interface ServiceOptions {
@@ -12,6 +13,8 @@ export interface ServiceOptions {
   /** 0 takes a free one. */
   port: number
   onLog(line: string): void
+  /** Locally the email binding sends nothing, and hands its messages to this. */
+  onEmail?(email: Email): void
 }
 
 export interface Service {
@@ -26,7 +29,8 @@ export interface Service {
 const GATEWAY = 'redshank'
 
 /** Migrates the databases, then runs every Worker on workerd, with the gateway on loopback. */
-export async function startService({ build, settings, stateDir, port, onLog }: ServiceOptions): Promise<Service> {
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const { build, settings, stateDir, port, onLog, onEmail } = options
   const launch = (workers: V4WorkerOptions[]) =>
     new Miniflare(
       convertV4MiniflareOptions({
@@ -35,6 +39,7 @@ export async function startService({ build, settings, stateDir, port, onLog }: S
         host: '127.0.0.1',
         port: 0,
         resourcePersistencePath: join(stateDir, 'storage'),
+        log: onEmail && catchEmails(onEmail),
         unsafeTriggerHandlers: true,
         handleStructuredLogs: ({ message }) => onLog(message),
       }),

@@ -19,7 +19,7 @@ export interface WorkerDefinition {
 /** In the order of deployment: each binds only to those before it. */
 export const workers: WorkerDefinition[] = [
   { folder: 'durable-objects', settings: ['common', 'data', 'VIRUSTOTAL_API_KEY'] },
-  { folder: 'workers/jobs', settings: ['common', 'data', 'feeds', 'stripe'] },
+  { folder: 'workers/jobs', settings: ['common', 'data', 'feeds', 'STRIPE_SECRET_KEY', 'STRIPE_METER_EVENT'] },
   { folder: 'workers/metered', settings: ['common', 'data', 'providers'] },
   { folder: 'workers/payg', settings: ['common', 'data', 'providers', 'x402'] },
   { folder: 'workers/open', settings: ['common', 'data', 'providers'] },

@@ -5,12 +5,14 @@ import { countSetting } from '../platform/settings.ts'
 import { toDay } from '../platform/time.ts'
 import { getVault } from '../platform/vault.ts'
 import { createAccountId, prepareKey } from './keys.ts'
-import type { PlanName } from './plans.ts'
+import { PLANS_BEST_FIRST, type PlanName } from './plans.ts'
 
 export interface Account {
   id: string
   email: string
   plan: PlanName
+  /** The plan that the operator gave, which a subscription may outrank. */
+  ownPlan: PlanName
   active: boolean
   cardOnFile: boolean
   balance: Micros
@@ -37,6 +39,7 @@ interface AccountRow {
   id: string
   email_sealed: string
   plan: PlanName
+  own_plan: PlanName
   active: number
   card_on_file: number
   balance: number
@@ -59,7 +62,7 @@ export async function createAccount(
   const { apiKey, keyId, insert } = prepareKey(env, accountId)
   await env.ACCOUNTS.batch([
     env.ACCOUNTS.prepare(
-      'INSERT INTO accounts (id, email_sealed, plan, free_calls, created_at) VALUES (?, ?, ?, ?, ?)',
+      'INSERT INTO accounts (id, email_sealed, plan, own_plan, free_calls, created_at) VALUES (?1, ?2, ?3, ?3, ?4, ?5)',
     ).bind(accountId, getVault(env).seal('account-email', email), plan, freeCalls, Date.now()),
     insert,
     ...(credits > 0 ? prepareGrant(env, { accountId, amount: credits, reference: `opening:${accountId}` }) : []),
@@ -85,12 +88,25 @@ export async function updateAccount(
   accountId: string,
   { plan, active }: { plan?: PlanName | undefined; active?: boolean | undefined },
 ): Promise<Account | null> {
-  const row = await env.ACCOUNTS.prepare(
-    'UPDATE accounts SET plan = coalesce(?, plan), active = coalesce(?, active) WHERE id = ? RETURNING *',
-  )
-    .bind(plan ?? null, active === undefined ? null : Number(active), accountId)
-    .first<AccountRow>()
-  return row && toAccount(env, row)
+  const [, settled] = await env.ACCOUNTS.batch<AccountRow>([
+    env.ACCOUNTS.prepare(
+      'UPDATE accounts SET own_plan = coalesce(?, own_plan), active = coalesce(?, active) WHERE id = ?',
+    ).bind(plan ?? null, active === undefined ? null : Number(active), accountId),
+    prepareSettlePlan(env, accountId),
+  ])
+  const row = settled?.results[0]
+  return row ? toAccount(env, row) : null
+}
+
+/** Gives an account the best of its own plan and those that it pays for, which last while Stripe retries a renewal. */
+export function prepareSettlePlan(env: Env, accountId: string): D1PreparedStatement {
+  return env.ACCOUNTS.prepare(
+    `UPDATE accounts SET plan = (
+       SELECT value FROM json_each(?2) WHERE value = own_plan OR value IN (
+         SELECT offer FROM stripe_subscriptions WHERE account_id = ?1 AND status IN ('active', 'trialing', 'past_due')
+       ) ORDER BY key LIMIT 1
+     ) WHERE id = ?1 RETURNING *`,
+  ).bind(accountId, JSON.stringify(PLANS_BEST_FIRST))
 }
 
 function toAccount(env: Env, row: AccountRow): Account {
@@ -98,6 +114,7 @@ function toAccount(env: Env, row: AccountRow): Account {
     id: row.id,
     email: getVault(env).open('account-email', row.email_sealed),
     plan: row.plan,
+    ownPlan: row.own_plan,
     active: row.active === 1,
     cardOnFile: row.card_on_file === 1,
     balance: row.balance,

@@ -1,6 +1,9 @@
 export const PLAN_NAMES = ['personal', 'intel_499', 'intel_999', 'agentic_bundle'] as const
 export type PlanName = (typeof PLAN_NAMES)[number]
 
+/** Of two plans, an account has the one that comes first here. */
+export const PLANS_BEST_FIRST: PlanName[] = ['intel_999', 'agentic_bundle', 'intel_499', 'personal']
+
 export interface Plan {
   /** Metered calls that it covers in a UTC month. */
   monthlyCalls: number

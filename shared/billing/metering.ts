@@ -31,15 +31,6 @@ export async function resendEvents(env: Env): Promise<void> {
   await sendEvents(env, rows.flat())
 }
 
-/** Only the first delivery of an event changes anything, and the schema's trigger then adds it to daily usage. */
-export async function markDelivered(env: Env, ids: string[]): Promise<void> {
-  await env.ACCOUNTS.prepare(
-    `UPDATE ledger SET event = 'delivered' WHERE id IN (SELECT value FROM json_each(?)) AND +${UNDELIVERED}`,
-  )
-    .bind(JSON.stringify(ids))
-    .run()
-}
-
 export async function countUndelivered(env: Env): Promise<number> {
   return (await env.ACCOUNTS.prepare(`SELECT count(*) AS n FROM ledger WHERE ${UNDELIVERED}`).first<number>('n')) ?? 0
 }

@@ -58,7 +58,7 @@ const definitions = {
   STRIPE_SECRET_KEY: { group: 'stripe', secret: true, about: 'Turns on card payments' },
   STRIPE_WEBHOOK_SECRET: { group: 'stripe', secret: true, about: "Verifies Stripe's webhook" },
   STRIPE_METERED_PRICE: { group: 'stripe', about: 'The metered Stripe price that calls billed to a card use' },
-  STRIPE_METER_EVENT: { group: 'stripe', about: "The event name of that price's meter" },
+  STRIPE_METER_EVENT: { group: 'stripe', about: "The event name of that price's meter (redshank_usage)" },
 } satisfies Record<string, SettingDefinition>
 
 export type SettingName = keyof typeof definitions

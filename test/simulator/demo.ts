@@ -12,6 +12,7 @@ import { UsageError } from '../../cli/usage-error.ts'
 import type { Deployment } from '../../shared/http/deployment.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
 import { cast } from './cast.ts'
+import { stripe } from './providers/stripe.ts'
 import { seedCorpus } from './seed.ts'
 import { type Simulator, startSimulator } from './simulator.ts'
 
@@ -30,6 +31,13 @@ Runs the service against simulated providers and a made-up corpus, with no netwo
   --port N     Where to listen (8787)
   --state DIR  Keep the demo's state there, instead of in a temporary folder
   --pay        Also start a local chain, and show one call paid over x402`
+
+const DEMO_SETTINGS: Settings = {
+  PROVIDER_LIMITS: 'off',
+  FEED_SYNC: 'off',
+  SIGNUP_FROM_EMAIL: 'signup@redshank.example',
+}
+const RECEIVER = 'hooks.example.com/'
 
 async function demo(args: string[]): Promise<number> {
   const flag = { type: 'boolean' } as const
@@ -53,10 +61,12 @@ async function demo(args: string[]): Promise<number> {
   const secrets = { ADMIN_TOKEN: ADMIN_TOKEN || undefined, DATA_KEY: DATA_KEY || undefined }
 
   await serve({
-    settings: { ...simulator.settings, ...chain?.settings, ...secrets, PROVIDER_LIMITS: 'off', FEED_SYNC: 'off' },
+    settings: { ...simulator.settings, ...chain?.settings, ...secrets, ...DEMO_SETTINGS },
     port,
     stateDir,
     async onReady(ready) {
+      simulator.state(stripe).endpoint = `${ready.url}/v1/stripe/webhook`
+      simulator.serve(RECEIVER, printDelivery)
       await seedCorpus(ready.admin)
       const payment = chain
         ? ['A call paid over x402:', ...(await chain.pay(ready.url)).map((line) => `  ${line}`)]
@@ -88,8 +98,16 @@ async function greet({ url, admin, apiKey }: Ready): Promise<string[]> {
     'No verdict, and no charge:',
     curl('sim-swap', { phone: cast.silentPhone }),
     '',
+    `Top up or subscribe, with no card, at ${url}/topup.`,
+    `Sign-up emails, and webhook events sent to https://${RECEIVER}, are printed here.`,
+    '',
     ...describeChecks(checks),
   ]
+}
+
+async function printDelivery(request: Request): Promise<Response> {
+  console.log(`\n${request.url} received:\n  ${await request.text()}\n`)
+  return new Response(null, { status: 204 })
 }
 
 async function startChain(simulator: Simulator): Promise<PaidDemo> {

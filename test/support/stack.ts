@@ -2,9 +2,11 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Build } from '../../cli/runtime/build.ts'
+import type { Email } from '../../cli/runtime/emails.ts'
 import { startService } from '../../cli/runtime/service.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
 import { randomHex } from '../../shared/platform/vault.ts'
+import { stripe } from '../simulator/providers/stripe.ts'
 import { seedCorpus } from '../simulator/seed.ts'
 import { type Simulator, startSimulator } from '../simulator/simulator.ts'
 
@@ -46,8 +48,11 @@ export async function startStack(build: Build, options: StackOptions = {}) {
     logs.push(line)
     if (process.env.SHOW_LOGS) console.log(line)
   }
-  let service = await startService({ build, settings, stateDir, port: 0, onLog })
+  const emails: Email[] = []
+  const fixed = { build, stateDir, onLog, onEmail: (email: Email) => emails.push(email) }
+  let service = await startService({ ...fixed, settings, port: 0 })
   const { url } = service
+  simulator.state(stripe).endpoint = `${url}/v1/stripe/webhook`
 
   /** A string or bytes are sent as they are, anything else as JSON. */
   async function post(path: string, body: unknown = {}, headers: Record<string, string> = {}): Promise<Answer> {
@@ -109,6 +114,7 @@ export async function startStack(build: Build, options: StackOptions = {}) {
     simulator,
     stateDir,
     logs,
+    emails,
     post,
     postAsAdmin,
     admin,
@@ -123,7 +129,7 @@ export async function startStack(build: Build, options: StackOptions = {}) {
     async restart(changes: Settings = {}) {
       await service.stop()
       settings = { ...settings, ...changes }
-      service = await startService({ build, settings, stateDir, port: Number(new URL(url).port), onLog })
+      service = await startService({ ...fixed, settings, port: Number(new URL(url).port) })
     },
     async stop() {
       await service.stop()

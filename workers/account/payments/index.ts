@@ -1,3 +1,7 @@
 import type { Route } from '../../../shared/http/route.ts'
+import { checkoutRoutes } from './checkout.ts'
+import { heldEventRoutes } from './held-events.ts'
+import { topupPageRoutes } from './topup-page.ts'
+import { stripeWebhookRoute } from './webhook.ts'
 
-export const paymentRoutes: Route[] = []
+export const paymentRoutes: Route[] = [...checkoutRoutes, ...topupPageRoutes, stripeWebhookRoute, ...heldEventRoutes]

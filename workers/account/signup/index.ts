@@ -1,3 +1,5 @@
 import type { Route } from '../../../shared/http/route.ts'
+import { confirmRoutes } from './confirm.ts'
+import { requestRoute } from './request.ts'
 
-export const signupRoutes: Route[] = []
+export const signupRoutes: Route[] = [requestRoute, ...confirmRoutes]

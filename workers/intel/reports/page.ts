@@ -1,9 +1,11 @@
-import { createHash } from 'node:crypto'
-import { html, raw } from 'hono/html'
+import { html } from 'hono/html'
+import { type Markup, type PageKind, showPage } from '../../../shared/http/page.ts'
 import { toIso } from '../../../shared/platform/time.ts'
 import type { Report } from './store.ts'
 import { STYLE } from './style.ts'
-import { hasDegradedPart, isDegraded, isMembers, type Markup, renderSummary, toLabel } from './summary.ts'
+import { hasDegradedPart, isDegraded, isMembers, renderSummary, toLabel } from './summary.ts'
+
+const REPORT: PageKind = { section: 'Shared report', style: STYLE }
 
 export function showReport({ type, title, summary, createdAt }: Report): Promise<Response> {
   // People also share a whole reply, envelope and all.
@@ -19,13 +21,13 @@ export function showReport({ type, title, summary, createdAt }: Report): Promise
     <footer>
       This is a snapshot and is not updated. “Not determined” means that a value is unknown, never that there is no risk.
     </footer>`
-  return showPage(200, heading, content)
+  return showPage(REPORT, 200, heading, content)
 }
 
 export function showMissing(): Promise<Response> {
   const content = html`<h1>No such report</h1>
     <p class="about">The link may be incomplete, or its owner may have revoked it.</p>`
-  return showPage(404, 'No such report', content)
+  return showPage(REPORT, 404, 'No such report', content)
 }
 
 function renderWarning(result: Record<string, unknown>): Markup | null {
@@ -37,27 +39,4 @@ function renderWarning(result: Record<string, unknown>): Markup | null {
     <h2>${heading}</h2>
     <p>${subject} is degraded: a source failed or was incomplete. Findings stand, but their absence proves nothing.</p>
   </aside>`
-}
-
-async function showPage(status: number, title: string, content: Markup): Promise<Response> {
-  const page = await html`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="robots" content="noindex, nofollow">
-<meta name="format-detection" content="telephone=no, email=no, address=no">
-<title>${title} · Redshank</title>
-<style>${raw(STYLE)}</style>
-<main><p class="brand">Redshank <span>Shared report</span></p>${content}</main>
-</html>`
-  const styleHash = createHash('sha256').update(STYLE).digest('base64')
-  const headers = {
-    'content-type': 'text/html; charset=utf-8',
-    'content-security-policy': `default-src 'none'; style-src 'sha256-${styleHash}'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`,
-    'cache-control': 'no-store',
-    'referrer-policy': 'no-referrer',
-    'x-content-type-options': 'nosniff',
-    'x-robots-tag': 'noindex, nofollow',
-  }
-  return new Response(page.toString(), { status, headers })
 }

@@ -1,6 +1,6 @@
 import { html } from 'hono/html'
+import type { Markup } from '../../../shared/http/page.ts'
 
-export type Markup = ReturnType<typeof html>
 type Members = Record<string, unknown>
 
 /** Members that carry a verdict, which lead the page. */

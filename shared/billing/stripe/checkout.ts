@@ -1,0 +1,174 @@
+import type Stripe from 'stripe'
+import * as z from 'zod'
+import { getAccount } from '../../accounts/accounts.ts'
+import type { Caller } from '../../accounts/keys.ts'
+import { PLANS_BEST_FIRST } from '../../accounts/plans.ts'
+import type { Env } from '../../platform/env.ts'
+import { Refusal } from '../../platform/errors.ts'
+import type { Micros } from '../../platform/money.ts'
+import type { Settings } from '../../platform/settings.ts'
+import { askStripe, type StripeFailure } from '../../providers/stripe.ts'
+import { CENT, getMeterEventName, listOffers, type OfferName, offers, takesCards } from './offers.ts'
+import { isRunning, listSubscriptions, type Subscription } from './subscriptions.ts'
+
+export interface Buyer {
+  env: Env
+  caller: Caller
+  /** Where Stripe sends the buyer back to. */
+  origin: string
+}
+
+const pageSchema = z.object({ url: z.url({ protocol: /^https?$/ }) })
+const sessionSchema = pageSchema.extend({ id: z.string() })
+const outcomeSchema = z.object({ status: z.string(), subscription: z.string().nullish() })
+const priceSchema = z.object({
+  currency: z.string(),
+  unit_amount: z.number().nullish(),
+  recurring: z.object({ meter: z.string().nullish() }).nullish(),
+})
+const meterSchema = z.object({ event_name: z.string(), default_aggregation: z.object({ formula: z.string() }) })
+
+export function describeContact({ OPERATOR_CONTACT }: Settings): string {
+  return OPERATOR_CONTACT ? `the operator at ${OPERATOR_CONTACT}` : 'the operator who gave you your key'
+}
+
+/** The address of a Checkout page that sells credit. */
+export async function startTopup(buyer: Buyer, amount: Micros): Promise<string> {
+  requireCards(buyer.env)
+  const price_data = { currency: 'usd', unit_amount: amount / CENT, product_data: { name: 'Redshank credit' } }
+  return (await openSession(buyer, { mode: 'payment', line_items: [{ quantity: 1, price_data }] })).url
+}
+
+export async function startSubscription(buyer: Buyer, offer: OfferName): Promise<string> {
+  const { env, caller, origin } = buyer
+  requireCards(env)
+  const subscriptions = await listSubscriptions(env, caller.accountId)
+  const running = subscriptions.filter(isRunning).map((subscription) => subscription.offer)
+  if (running.includes(offer)) {
+    throw new Refusal(
+      409,
+      `plan ${offer} is already subscribed to. Change its card or cancel it in the billing portal.`,
+    )
+  }
+  if (offer !== 'metered') await requireUpgrade(buyer, offer)
+  await refuseSecondPayment(buyer, offer, subscriptions)
+
+  const metadata = { redshank_account: caller.accountId, redshank_plan: offer }
+  const hasOtherPlan = offer !== 'metered' && running.some((one) => one !== 'metered')
+  const message = `Your present plan is billed until you cancel it, under “Manage billing” at ${origin}/topup.`
+  const session = await openSession(buyer, {
+    mode: 'subscription',
+    customer: subscriptions[0]?.customer,
+    line_items: [await getLineItem(env, offer)],
+    metadata,
+    subscription_data: { metadata },
+    ...(hasOtherPlan && { custom_text: { submit: { message } } }),
+  })
+  await expireEarlierSession(buyer, offer, session.id)
+  return session.url
+}
+
+/** The address of Stripe's page for invoices, the card and cancelling. */
+export async function openPortal({ env, caller, origin }: Buyer): Promise<string> {
+  requireCards(env)
+  const [subscription] = await listSubscriptions(env, caller.accountId)
+  if (!subscription) throw new Refusal(409, 'This account has never had a subscription or a card on file.')
+  const portal = { customer: subscription.customer, return_url: `${origin}/topup` }
+  return (await ask(env, pageSchema, (stripe) => stripe.billingPortal.sessions.create(portal))).url
+}
+
+function requireCards(settings: Settings): void {
+  if (takesCards(settings)) return
+  throw new Refusal(404, `Stripe is not set up here. For credit or a plan, contact ${describeContact(settings)}.`)
+}
+
+/** The operator's plan would outrank this one, which would then be paid for in vain. */
+async function requireUpgrade({ env, caller }: Buyer, offer: Exclude<OfferName, 'metered'>): Promise<void> {
+  const { ownPlan = 'personal' } = (await getAccount(env, caller.accountId)) ?? {}
+  if (PLANS_BEST_FIRST.indexOf(offer) < PLANS_BEST_FIRST.indexOf(ownPlan)) return
+  throw new Refusal(409, `plan ${offer} cannot replace ${ownPlan}. To change it, contact ${describeContact(env)}.`)
+}
+
+/** While Stripe's event is late, someone who has paid sees no plan, and is apt to pay again. */
+async function refuseSecondPayment(buyer: Buyer, offer: OfferName, known: Subscription[]): Promise<void> {
+  const earlier = await selectSession(buyer, offer).first<string>('session')
+  if (!earlier) return
+  const reply = await askStripe(buyer.env, outcomeSchema, (stripe) => stripe.checkout.sessions.retrieve(earlier))
+  // A session of test mode, say, is unknown in live mode.
+  if (!reply.ok && reply.kind !== 'rejected') throw toRefusal(buyer.env, reply)
+  if (!reply.ok || reply.value.status !== 'complete' || known.some(({ id }) => id === reply.value.subscription)) return
+  throw new Refusal(409, `plan ${offer} has been paid for, and starts as soon as Stripe confirms that.`)
+}
+
+function selectSession({ env, caller }: Buyer, offer: OfferName): D1PreparedStatement {
+  const query = env.ACCOUNTS.prepare('SELECT session FROM stripe_checkouts WHERE account_id = ? AND offer = ?')
+  return query.bind(caller.accountId, offer)
+}
+
+async function getLineItem(env: Env, offer: OfferName): Promise<Stripe.Checkout.SessionCreateParams.LineItem> {
+  const { title, about, monthlyPrice } = offers[offer]
+  if (!monthlyPrice) return { price: await getMeteredPrice(env) }
+  const product_data = { name: `Redshank ${title}`, description: about }
+  return {
+    quantity: 1,
+    price_data: { currency: 'usd', unit_amount: monthlyPrice / CENT, recurring: { interval: 'month' }, product_data },
+  }
+}
+
+/** Stripe accepts any meter event, so a wrong price or meter would show only on the invoices. */
+async function getMeteredPrice(env: Env): Promise<string> {
+  const { STRIPE_METERED_PRICE: id = '' } = env
+  const contact = describeContact(env)
+  if (!listOffers(env).includes('metered')) throw new Refusal(404, `plan metered is not offered here. Ask ${contact}.`)
+  const { currency, unit_amount, recurring } = await ask(env, priceSchema, (stripe) => stripe.prices.retrieve(id))
+  const meterId = currency === 'usd' && unit_amount === 1 && recurring?.meter
+  const meter = meterId ? await ask(env, meterSchema, (stripe) => stripe.billing.meters.retrieve(meterId)) : null
+  const eventName = getMeterEventName(env)
+  if (meter?.event_name === eventName && meter.default_aggregation.formula === 'sum') return id
+  throw new Refusal(
+    502,
+    `STRIPE_METERED_PRICE must be $0.01 a unit, on a meter that sums ${eventName}. Tell ${contact}.`,
+  )
+}
+
+function openSession({ env, caller, origin }: Buyer, details: Stripe.Checkout.SessionCreateParams) {
+  return ask(env, sessionSchema, (stripe) =>
+    stripe.checkout.sessions.create({
+      client_reference_id: caller.accountId,
+      metadata: { redshank_account: caller.accountId },
+      success_url: `${origin}/topup/success`,
+      cancel_url: `${origin}/topup/cancelled`,
+      ...details,
+    }),
+  )
+}
+
+/** Two open pages could both be paid, and the account would be billed twice a month. */
+async function expireEarlierSession(buyer: Buyer, offer: OfferName, session: string): Promise<void> {
+  const { env, caller } = buyer
+  const [found] = await env.ACCOUNTS.batch<{ session: string }>([
+    selectSession(buyer, offer),
+    env.ACCOUNTS.prepare('INSERT OR REPLACE INTO stripe_checkouts VALUES (?, ?, ?)').bind(
+      caller.accountId,
+      offer,
+      session,
+    ),
+  ])
+  const earlier = found?.results[0]?.session
+  // Stripe rejects this for a session that is no longer open, which is as good.
+  if (earlier) await askStripe(env, z.unknown(), (stripe) => stripe.checkout.sessions.expire(earlier))
+}
+
+async function ask<T>(env: Env, schema: z.ZodType<T>, call: (stripe: Stripe) => Promise<unknown>): Promise<T> {
+  const reply = await askStripe(env, schema, call)
+  if (reply.ok) return reply.value
+  throw toRefusal(env, reply)
+}
+
+function toRefusal(env: Env, { kind }: StripeFailure): Refusal {
+  const cause = kind === 'unknown' ? 'gave no usable answer' : 'refused the request'
+  return new Refusal(
+    502,
+    `Stripe ${cause}, and nothing was charged. If a retry fails, contact ${describeContact(env)}.`,
+  )
+}

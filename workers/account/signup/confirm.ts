@@ -1,0 +1,55 @@
+import { html } from 'hono/html'
+import { getAccount } from '../../../shared/accounts/accounts.ts'
+import { getOrigin, type RequestContext, type Route } from '../../../shared/http/route.ts'
+import { describePages, showAccountPage } from '../page.ts'
+import { confirmSignup, findSignup } from './store.ts'
+
+const atLink = {
+  path: '/v1/account/signup/:token',
+  access: 'public',
+  tag: 'account',
+  replies: describePages(200, 404),
+} as const
+
+/** Switching sign-up off also voids the links that are out. */
+const getToken = (c: RequestContext) => (c.env.SIGNUP_FROM_EMAIL && c.req.param('token')) || ''
+
+function showDeadLink(): Promise<Response> {
+  const content = html`<p>It has been used, has expired, or is incomplete. Sign up again for a new one.</p>`
+  return showAccountPage('This link no longer works', content, 404)
+}
+
+export const confirmRoutes: Route[] = [
+  {
+    ...atLink,
+    methods: ['GET'],
+    summary: 'The emailed link. It only shows a button, since mail scanners follow links.',
+    async handle(c) {
+      const email = await findSignup(c.env, getToken(c))
+      if (!email) return showDeadLink()
+      const content = html`<p>This opens an account for <b>${email}</b>. Its API key is shown once, on the next page.</p>
+        <form method="post"><button>Create my account</button></form>`
+      return showAccountPage('Confirm your account', content)
+    },
+  },
+  {
+    ...atLink,
+    methods: ['POST'],
+    summary: 'Opens the account, and shows its key this once.',
+    async handle(c) {
+      const created = await confirmSignup(c.env, getToken(c))
+      if (!created) return showDeadLink()
+      // Nothing may now keep the key from being shown.
+      const freeCalls = (await getAccount(c.env, created.accountId).catch(() => null))?.freeCalls
+      const origin = getOrigin(c)
+      const content = html`<p role="alert">Copy it now. We keep only its hash, and cannot show it again.</p>
+        <pre id="key">${created.apiKey}</pre>
+        <p>Send it in the <code>X-RS-API-KEY</code> header. Your account is <code>${created.accountId}</code>.
+          ${freeCalls === 0 && 'It has no free calls, which a mailbox gets at most once.'}
+          ${Boolean(freeCalls) && `It has ${freeCalls} free calls.`}</p>
+        <p><a href="${origin}/">Open the console</a> · <a href="${origin}/docs">Read the reference</a> ·
+          <a href="${origin}/topup">Add credit</a></p>`
+      return showAccountPage('Your API key', content)
+    },
+  },
+]

@@ -1,0 +1,52 @@
+import { type CreatedAccount, createAccount } from '../../../shared/accounts/accounts.ts'
+import type { Env } from '../../../shared/platform/env.ts'
+import { HOUR } from '../../../shared/platform/time.ts'
+import { getVault, randomHex, sha256Hex } from '../../../shared/platform/vault.ts'
+import { getMailbox } from './mailbox.ts'
+
+export const LINK_LIFETIME: number = HOUR
+
+/** Returns the token, of which only a hash is kept. */
+export async function saveSignup(env: Env, email: string): Promise<string> {
+  const token = randomHex(32)
+  await env.ACCOUNTS.batch([
+    // Not at once, since a confirmation that began just in time still needs its row.
+    env.ACCOUNTS.prepare('DELETE FROM signups WHERE expires_at < ?').bind(Date.now() - HOUR),
+    env.ACCOUNTS.prepare('INSERT INTO signups (token_hash, email_sealed, expires_at) VALUES (?, ?, ?)').bind(
+      sha256Hex(token),
+      getVault(env).seal('signup-email', email),
+      Date.now() + LINK_LIFETIME,
+    ),
+  ])
+  return token
+}
+
+/** The address that a token was sent to, unless the token is unknown, used or expired. */
+export async function findSignup(env: Env, token: string): Promise<string | null> {
+  const sealed = await env.ACCOUNTS.prepare('SELECT email_sealed FROM signups WHERE token_hash = ? AND expires_at > ?')
+    .bind(sha256Hex(token), Date.now())
+    .first<string>('email_sealed')
+  return sealed && getVault(env).open('signup-email', sealed)
+}
+
+/** Uses up the token and opens the account in one commit. Null if the token cannot be used. */
+export async function confirmSignup(env: Env, token: string): Promise<CreatedAccount | null> {
+  const email = await findSignup(env, token)
+  if (!email) return null
+  const hashes = getVault(env).indexes('mailbox', getMailbox(email))
+  try {
+    return await createAccount(env, { email }, (accountId) => [
+      env.ACCOUNTS.prepare('UPDATE signups SET uses = uses + 1, email_sealed = NULL WHERE token_hash = ?').bind(
+        sha256Hex(token),
+      ),
+      env.ACCOUNTS.prepare(
+        `UPDATE accounts SET free_calls = 0
+         WHERE id = ? AND EXISTS (SELECT 1 FROM mailboxes WHERE hash IN (SELECT value FROM json_each(?)))`,
+      ).bind(accountId, JSON.stringify(hashes)),
+      env.ACCOUNTS.prepare('INSERT OR IGNORE INTO mailboxes VALUES (?)').bind(hashes[0]),
+    ])
+  } catch (error) {
+    if (await findSignup(env, token)) throw error
+    return null
+  }
+}
