@@ -1,4 +1,5 @@
 import { Hono } from 'hono'
+import { v7 as createOrderedId } from 'uuid'
 import { Refusal } from '../platform/errors.ts'
 import { log } from '../platform/log.ts'
 import { discardBody } from './body.ts'
@@ -16,7 +17,8 @@ export interface AppOptions {
 export function createApp(routes: Route[], options: AppOptions = {}): Hono<AppEnv> {
   const answer = async (c: RequestContext, route: string | null, handle: Route['handle']) => {
     const started = Date.now()
-    const requestId = crypto.randomUUID()
+    // It is also a charge's id, and ordered ids keep each commit on the last page of the ledger's index.
+    const requestId = createOrderedId()
     c.set('requestId', requestId)
     let response: Response
     try {
