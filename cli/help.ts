@@ -42,7 +42,8 @@ It is safe to run again. See docs/deployment.md.`,
 redshank check NAME [VALUE…] [FIELD=VALUE…] [--file FILE]
 
   FIELD=VALUE         Another field of the request. FIELD=@PATH reads it from a file
-  --file FILE         Values, one a line; - is standard input
+  --file FILE         Values, one a line or in a column of a table; - is standard input
+  --column NAME       That column, where its name does not tell
   --concurrency N     Calls at once (default 4)
   --refresh           Do not take a cached verdict
   --timeout SECONDS   How long to wait for a URL or file scan (default 600)
@@ -74,11 +75,12 @@ Exit codes: 0 clean, 1 flagged, 2 something could not be read, 64 usage.`,
   FILE                CSV, JSON Lines, JSON, a plain list, a STIX bundle or a MISP export, also gzipped;
                       - is standard input
   --kind KIND         indicator, session, machine_credential, identity_link, card, victim, chatter or kit.
-                      Default: what the columns show, else indicator
+                      Default: what the columns show
   --source NAME       What findings name as their source, and what \`erase --source\` takes. Default: the file's name
   --format FORMAT     csv, jsonl, json, list, stix, misp or html. Default: what the content shows
   --date-order ORDER  dmy or mdy, for dates such as 01/02/2026
   --column FIELD=NAME Read a field from this column
+  --header NAMES      The columns of a table that has no header row, such as email,password
   --set FIELD=VALUE   Give a field this value in the rows that have none
   --family NAME       The kit's family, for an HTML file
   --no-publish        Keep indicators out of TAXII and MISP

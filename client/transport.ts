@@ -58,8 +58,10 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   })
 }
 
-/** The service's own 503 says that the carrier has no data, which asking again will not change. */
-function isPassing({ status, cause }: RedshankError): boolean {
+function isPassing({ status, cause, message }: RedshankError): boolean {
+  // A provider's key is missing, or a part of the corpus was never loaded.
+  if (message.endsWith('A retry cannot help.')) return false
+  // The service's own 503 says that the carrier has no data, which asking again will not change.
   if (status === 503) return cause !== undefined
   return status === null || status === 429 || status >= 500
 }

@@ -70,6 +70,8 @@ function outline(object: Record<string, unknown>): string[] {
     const indent = (lines: string[]) => [`${name}:`, ...lines.map((line) => `  ${line}`)]
     if (isObject(value)) return indent(outline(value))
     if (!Array.isArray(value)) return [`${name}: ${value ?? 'null'}`]
+    if (value.length > 1 && value.some((item) => typeof item === 'string' && /[,.]( |$)/.test(item)))
+      return indent(value.map((item) => `- ${item}`))
     if (!value.some(isObject)) return [`${name}: ${value.join(', ') || 'none'}`]
     return indent(value.flatMap((item) => outline(item).map((line, at) => (at === 0 ? '- ' : '  ') + line)))
   })

@@ -1,7 +1,7 @@
 import type { CheckListing } from '../../client/index.ts'
 
 interface Schema {
-  type?: string
+  type?: string | string[]
   anyOf?: Schema[]
   items?: Schema
   properties?: Record<string, Schema>
@@ -47,7 +47,7 @@ export function listFields(check: CheckListing): Field[] {
     const isList = schema.type === 'array'
     return {
       name,
-      type,
+      type: type && [type].flat().join(' or '),
       identifier,
       pattern,
       choices,

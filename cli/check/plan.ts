@@ -1,27 +1,28 @@
-import { parseIndicator } from '../../shared/identifiers/indicator.ts'
-import { attempt } from '../../shared/identifiers/invalid.ts'
 import { chunk } from '../../shared/platform/chunk.ts'
 import { readText, Unreadable } from '../read-text.ts'
 import { UsageError } from '../usage-error.ts'
+import { chooseField } from './choose-field.ts'
 import type { Field } from './fields.ts'
+import type { Value } from './values.ts'
 
 type Input = Record<string, unknown>
+type Placed = { place: string; text: string; field: Field }
 
-/** One call, or a value that is refused without one. */
-export type Job = { label: string } & ({ input: Input } | { fault: string })
+/** One call with `size` values, or a value that is refused without one. */
+export type Job = { label: string } & ({ input: Input; size: number } | { fault: string })
 
-/** These may hold a secret, and are not printed back. */
-const UNECHOED = ['content', 'diff', 'html', 'manifest']
+/** Fields that take a whole file. They may hold a secret, and are not printed back. */
+export const DOCUMENTS: string[] = ['content', 'diff', 'html', 'manifest']
 
 /** Takes the `FIELD=VALUE` words apart from the plain values. */
-export async function readWords(words: string[], fields: Field[]): Promise<{ given: Input; values: string[] }> {
+export async function readWords(words: string[], fields: Field[]): Promise<{ given: Input; values: Value[] }> {
   const given: Input = {}
-  const values: string[] = []
+  const values: Value[] = []
   for (const word of words) {
     const [, name, text = ''] = /^([a-z_]+)=(.*)$/s.exec(word) ?? []
     const field = fields.find((one) => one.name === name)
     if (field) given[field.name] = await readField(field, text, given[field.name])
-    else if (!name || /^[^:/]+@/.test(text)) values.push(word)
+    else if (!name || /^[^:/]+@/.test(text)) values.push({ place: `value ${values.length + 1}`, text: word })
     else throw new UsageError(`There is no field ${name}. There are: ${fields.map((one) => one.name).join(', ')}.`)
   }
   return { given, values }
@@ -34,7 +35,7 @@ async function readField(field: Field, word: string, earlier: unknown): Promise<
     const items = text.split(field.identifier === 'url' ? '\n' : /[,\n]/).filter((item) => item.trim())
     return [...((earlier as unknown[]) ?? []), ...items.map((item) => toItem(field, item.trim()))]
   }
-  if (!field.isList && (field.type ?? 'string') === 'string') return text
+  if (!field.isList && (field.type ?? 'string').includes('string')) return text
   try {
     return JSON.parse(text)
   } catch {
@@ -42,7 +43,7 @@ async function readField(field: Field, word: string, earlier: unknown): Promise<
   }
 }
 
-export async function readWhole(path: string): Promise<string> {
+async function readWhole(path: string): Promise<string> {
   try {
     return (await Array.fromAsync(readText(path))).join('')
   } catch (error) {
@@ -51,8 +52,8 @@ export async function readWhole(path: string): Promise<string> {
 }
 
 /** One call for each value. Where the check takes a list, values share a call, which costs less. */
-export function planJobs(fields: Field[], given: Input, values: string[]): Job[] {
-  if (values.length === 0) return [{ label: '', input: given }]
+export function planJobs(fields: Field[], given: Input, values: Value[]): Job[] {
+  if (values.length === 0) return [{ label: '', input: given, size: 1 }]
   const open = fields.filter(({ name, type, choices }) => type === 'string' && !choices && !(name in given))
   const identified = open.filter(({ identifier }) => identifier)
   const leading = identified.length > 0 ? identified : open.slice(0, 1)
@@ -61,43 +62,35 @@ export function planJobs(fields: Field[], given: Input, values: string[]): Job[]
   if (leading.every(({ isList }) => isList)) {
     const size = Math.min(...leading.map(({ maxItems }) => maxItems ?? values.length))
     const lists = open.filter(({ isList }) => isList)
-    return chunk(values, size).map((some, index) => toJob(lists, given, some, index * size))
+    return shareCalls(lists, given, values, size)
   }
   const required = open.filter(({ isRequired }) => isRequired)
-  if (required.length > 1 && required.length === values.length) return [toJob(required, given, values, 0)]
-  return values.map((value, index) => toJob(open, given, [value], index))
+  if (required.length > 1 && required.length === values.length)
+    return shareCalls(required, given, values, values.length)
+  return values.flatMap((value) => shareCalls(open, given, [value], 1))
 }
 
-function toJob(fields: Field[], given: Input, values: string[], offset: number): Job {
-  const input = { ...given }
-  const position = `value ${offset + 1}`
-  let label = values.length > 3 ? `values ${offset + 1} to ${offset + values.length}` : values.join(', ')
+/** The refused values first, then calls of up to `size` of the others. */
+function shareCalls(fields: Field[], given: Input, values: Value[], size: number): Job[] {
+  const refused: Job[] = []
+  const taken: Placed[] = []
   for (const value of values) {
-    const field = chooseField(fields, value)
-    // What fits no field may be a card number, which must not leave this machine.
-    if (!field)
-      return { label: position, fault: `It fits none of the fields ${fields.map(({ name }) => name).join(', ')}.` }
-    if (UNECHOED.includes(field.name)) label = position
-    input[field.name] = field.isList ? [...((input[field.name] as unknown[]) ?? []), toItem(field, value)] : value
+    const placed = 'text' in value ? { ...value, ...chooseField(fields, value.text) } : value
+    if ('fault' in placed) refused.push({ label: placed.place, fault: placed.fault })
+    else taken.push(placed)
   }
-  return { label, input }
+  return [...refused, ...chunk(taken, size).map((some) => toJob(given, some))]
+}
+
+function toJob(given: Input, values: Placed[]): Job {
+  const input = { ...given }
+  for (const { field, text } of values)
+    input[field.name] = field.isList ? [...((input[field.name] as unknown[]) ?? []), toItem(field, text)] : text
+  const names = values.map(({ field, text, place }) => (DOCUMENTS.includes(field.name) ? place : text))
+  const label = values.length > 3 ? `${values[0]?.place} to ${values.at(-1)?.place}` : names.join(', ')
+  return { label, input, size: values.length }
 }
 
 function toItem({ member }: Field, value: string): unknown {
   return member ? { [member]: value } : value
-}
-
-function chooseField(all: Field[], value: string): Field | undefined {
-  const fields = all.filter(({ pattern, identifier }) => identifier || !pattern || new RegExp(pattern).test(value))
-  const kind = /^cve-/i.test(value) ? 'cve' : attempt((text) => parseIndicator(text).type, value)
-  const taking = (identifier: unknown) => fields.find((field) => field.identifier && field.identifier === identifier)
-  return (
-    fields.find(({ isRequired, identifier }) => isRequired && identifier === kind) ??
-    taking(kind) ??
-    fields.find(({ isRequired }) => isRequired) ??
-    (kind === 'domain' ? taking('url') : undefined) ??
-    (kind === 'url' ? taking('domain') : undefined) ??
-    fields.find(({ identifier }) => !identifier) ??
-    fields[0]
-  )
 }

@@ -27,7 +27,7 @@ async function create(words: string[], flags: Flags): Promise<void> {
     email,
     credits_usd: parseNumber('--credits', flags.credits),
     free_calls: parseNumber('--free-calls', flags['free-calls']),
-    plan: flags.plan,
+    plan: flags.plan?.replaceAll('-', '_'),
   })
   print(flags.json, data, [`Created ${data.customer_id}. Its key is shown this once:`, `${data.api_key}`])
 }
@@ -51,7 +51,11 @@ async function update(words: string[], flags: Flags): Promise<void> {
   allowOptions('accounts update', flags, 'plan', 'active')
   if (!flags.plan && !flags.active) throw new UsageError('Give --plan, --active or both.')
   const active = flags.active ? parseChoice('--active', flags.active, ['true', 'false']) === 'true' : undefined
-  const data = await connectAsOperator(flags)<Account>('accounts/update', { customer_id, plan: flags.plan, active })
+  const data = await connectAsOperator(flags)<Account>('accounts/update', {
+    customer_id,
+    plan: flags.plan?.replaceAll('-', '_'),
+    active,
+  })
   print(flags.json, data, describeAccounts([data]))
 }
 

@@ -5,8 +5,9 @@ import { SECOND } from '../../shared/platform/time.ts'
 import { parseNumber } from '../arguments.ts'
 import { describeCatalogue, describeCheck, describeResult } from '../check/describe.ts'
 import { listFields } from '../check/fields.ts'
-import { type Job, planJobs, readWhole, readWords } from '../check/plan.ts'
+import { DOCUMENTS, type Job, planJobs, readWords } from '../check/plan.ts'
 import { type Result, runJob } from '../check/run-job.ts'
+import { readValues } from '../check/values.ts'
 import { findService, serviceOptions } from '../connect.ts'
 import { clearProgress, formatCount, print, showProgress, warn } from '../output.ts'
 import { type Command, EXIT } from '../run.ts'
@@ -18,6 +19,7 @@ const options = {
   ...serviceOptions,
   key: text,
   file: text,
+  column: text,
   concurrency: text,
   timeout: text,
   refresh: { type: 'boolean' },
@@ -54,15 +56,13 @@ export const check: Command = async (args) => {
   if (!apiKey) throw new UsageError('Give an API key with --key or REDSHANK_API_KEY. `redshank start` prints one.')
   const fields = listFields(listing)
   const { given, values } = await readWords(words, fields)
-  const jobs = planJobs(fields, given, flags.file ? values.concat(await readValues(flags.file)) : values)
+  const [first] = fields
+  // Each line would be a call, and a charge.
+  if (flags.file && first && DOCUMENTS.includes(first.name))
+    throw new UsageError(`${name} takes a file whole. Write ${first.name}=@${flags.file} instead of --file.`)
+  const listed = flags.file ? await readValues(flags.file, fields, flags.column) : []
+  const jobs = planJobs(fields, given, values.concat(listed))
   return getExitCode(await runJobs(client, name, jobs, flags))
-}
-
-async function readValues(path: string): Promise<string[]> {
-  const lines = (await readWhole(path)).split(/[\r\n]+/).map((line) => line.trim().replace(/^"(.*)"$/, '$1'))
-  const values = lines.filter((line) => line && !line.startsWith('#'))
-  if (values.length === 0) throw new UsageError(`${path} holds no values.`)
-  return values
 }
 
 type Ending = Pick<Result, 'outcome' | 'status'>
@@ -76,20 +76,27 @@ async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags):
   const limit = pLimit(concurrency)
   let blocked: Result | undefined
   const run = async (job: Job) => {
-    const result = blocked ? { ...blocked, label: job.label } : await runJob(client, name, job, settings)
+    const result =
+      blocked && 'input' in job ? { ...blocked, label: job.label } : await runJob(client, name, job, settings)
     if (result.status === 401 || result.status === 402) blocked = result
     return result
   }
   const endings: Ending[] = []
-  for (const [index, pending] of jobs.map((job) => limit(run, job)).entries()) {
+  for (const [index, { job, pending }] of jobs.map((job) => ({ job, pending: limit(run, job) })).entries()) {
     showProgress(`${name}: ${index} of ${formatCount(jobs.length, 'call')}`)
     const result = await pending
-    printResult(result, flags, jobs.length === 1 || Array.isArray(result.data?.results))
+    printResult(
+      result,
+      flags,
+      jobs.length === 1 || ('size' in job && job.size > 1) || Array.isArray(result.data?.results),
+    )
     endings.push({ outcome: result.outcome, status: result.status })
   }
   const count = (outcome: string) => endings.filter((ending) => ending.outcome === outcome).length
   if (jobs.length > 1)
-    warn(`${count('flagged')} flagged, ${count('clean')} clean, ${count('unknown')} without a verdict.`)
+    warn(
+      `${formatCount(jobs.length, 'result')}: ${count('flagged')} flagged, ${count('clean')} clean, ${count('unknown')} without a verdict.`,
+    )
   return endings
 }
 

@@ -17,7 +17,16 @@ const flag = { type: 'boolean' } as const
 const pairs = { type: 'string', multiple: true } as const
 const options = {
   ...serviceOptions,
-  ...{ kind: text, source: text, format: text, 'date-order': text, family: text, column: pairs, set: pairs },
+  ...{
+    kind: text,
+    source: text,
+    format: text,
+    'date-order': text,
+    family: text,
+    header: text,
+    column: pairs,
+    set: pairs,
+  },
   ...{ 'dry-run': flag, 'no-publish': flag, strict: flag },
 }
 const parse = (args: string[]) => parseArgs({ args, options, allowPositionals: true })
@@ -57,6 +66,7 @@ function readOptions(flags: Flags): ImportOptions {
     kind: choose('kind', recordKinds),
     format: choose('format', FORMATS),
     dateOrder: choose('date-order', ['dmy', 'mdy'] as const),
+    header: flags.header?.split(',').map((name) => name.trim()),
     columns: readPairs('--column', flags.column),
     defaults: { ...readPairs('--set', flags.set), ...(flags.family && { family: flags.family }) },
     send: flags['dry-run'] ? rehearse(flags) : sendToService(flags),

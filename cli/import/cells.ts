@@ -1,7 +1,10 @@
+import { stripVTControlCharacters } from 'node:util'
 import { InvalidValue } from '../../shared/identifiers/invalid.ts'
 import { type DateOrder, respellDate } from './dates.ts'
 
 const MISSING = /^(|-+|–|—|\?|n\/a|na|#n\/a|nan|nat|null|\(null\)|<na>|nil|none|\\n|undefined)$/i
+
+const LABELS = ['malware', 'threat_actor', 'group', 'family']
 
 /** The names that other tools give to the indicator types. An empty one leaves it to the value's shape. */
 const INDICATOR_TYPES: [RegExp, string][] = [
@@ -19,7 +22,7 @@ const INDICATOR_TYPES: [RegExp, string][] = [
 export function cleanCell(value: unknown): unknown {
   if (typeof value !== 'string') return value ?? undefined
   const text = value
-    .replace(/[\u200b\u200e\u200f\ufeff]/g, '')
+    .replace(/[\u200b\u200e\u200f\ufeff]|\0+$/g, '')
     .trim()
     .replace(/^="(.*)"$|^'(.*?)'?$|^[“‘](.*)[”’]$/, '$1$2$3')
   return MISSING.test(text) ? undefined : text
@@ -35,6 +38,7 @@ export function respellCell(field: string, value: unknown, dateOrder: DateOrder 
   if (Array.isArray(value)) return value.length <= 1 || field === 'reference' ? cleanCell(value[0]) : value
   if (typeof value !== 'string' && typeof value !== 'number') return value
   const text = String(value)
+  if (LABELS.includes(field)) return stripVTControlCharacters(text).replace(/\s+/g, ' ')
   if (isTimeField(field)) {
     // Browsers give a cookie that lasts for the session an expiry of 0.
     const isOpenEnded = field === 'expires_at' && /^(0|-1|session|never)$/i.test(text)

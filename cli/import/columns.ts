@@ -37,7 +37,8 @@ const ALIASES: Record<string, string> = {
 
 /** Columns that are read on this machine, to work out a field, and are never sent. */
 const SECRETS = {
-  password: 'password pass passwd pwd password_value password_hash',
+  password: `password pass passwd pwd pw password_value password_hash hashed_password plaintext_password
+    passwort kennwort mot_de_passe contraseña senha пароль`,
   cookie: 'cookie cookies cookie_value',
   token: 'token secret api_key access_token api_token access_key secret_key key credential',
   pan: 'pan card_number card cc cc_number card_no credit_card credit_card_number',
@@ -65,18 +66,24 @@ export function getFields(kind: RecordKind): Record<string, z.ZodType> {
   return ((schema instanceof z.ZodPipe ? schema.in : schema) as z.ZodObject).shape
 }
 
+const secretKeys = new Set(Object.values(SECRETS).flatMap(words).map(toKey))
+
 const knownKeys = new Set([
   ...recordKinds.flatMap((kind) => Object.keys(getFields(kind)).flatMap(getKeys)),
-  ...Object.values(SECRETS).flatMap(words).map(toKey),
+  ...secretKeys,
 ])
+
+export function isSecretColumn(name: string): boolean {
+  return secretKeys.has(toKey(name))
+}
 
 export function isKnownColumn(name: string): boolean {
   // A URL or an address is data, whatever its letters spell.
   return !/[@/:,;|\t]|\w\.\w/.test(name.replace(/\(.*?\)|:\s*$/g, '')) && knownKeys.has(toKey(name))
 }
 
-/** The kind of record that these columns show. */
-export function detectKind(columns: string[]): RecordKind {
+/** The kind of record that these columns show. Null where taking them for indicators could condemn a victim. */
+export function detectKind(columns: string[]): RecordKind | null {
   const keys = new Set(columns.map(toKey))
   const has = (names: string) => words(names).some((name) => keys.has(toKey(name)))
   const hasField = (field: string) => getKeys(field).some((key) => keys.has(key))
@@ -93,10 +100,12 @@ export function detectKind(columns: string[]): RecordKind {
   if (hasPerson && (hasField('phones') || has('domains'))) return 'identity_link'
   const fits = (kind: RecordKind) =>
     Object.entries(getFields(kind)).every(([field, schema]) => hasField(field) || schema.safeParse(undefined).success)
-  const isVictimList = has('group group_name ransomware_group gang') && hasField('domain')
+  const isVictimList = has('group group_name ransomware_group gang victim victim_domain') && hasField('domain')
   if (isVictimList) return 'victim'
   if (hasField('cve_id') && !has('ip domain sha256 md5 hash')) return 'chatter'
   if (hasPerson && has('domain') && has('type kind')) return 'session'
+  const isLogin = hasPerson && (hasField('domain') || has('hash md5 sha1 sha256 ip ip_address'))
+  if (isLogin || has('discovered')) return null
   return (
     recordKinds.find((kind) => !['indicator', 'identity_link', 'victim', 'chatter'].includes(kind) && fits(kind)) ??
     'indicator'

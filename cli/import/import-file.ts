@@ -6,15 +6,14 @@ import { clearProgress, formatCount, showProgress, warn } from '../output.ts'
 import { peek, Unreadable } from '../read-text.ts'
 import { UsageError } from '../usage-error.ts'
 import { type Batch, Batcher } from './batches.ts'
-import { detectKind, getFields } from './columns.ts'
-import { type Format, openRows } from './read-rows.ts'
+import { detectKind, getFields, toKey } from './columns.ts'
+import { type Format, type FormatOptions, openRows } from './read-rows.ts'
 import { type MappingOptions, RecordMaker } from './record-maker.ts'
 import type { Cells, Row } from './row.ts'
 
-export interface ImportOptions extends MappingOptions {
+export interface ImportOptions extends MappingOptions, FormatOptions {
   kind?: RecordKind
   source?: string
-  format?: Format
   send(request: { kind: RecordKind; source: string; records: Cells[] }): Promise<ImportResult>
 }
 
@@ -50,14 +49,20 @@ export function createReport(path: string, options: ImportOptions): Report {
 /** Streams one file to `send`. The report is filled as it goes, so that it also tells how far a failed import came. */
 export async function importFile(path: string, options: ImportOptions, report: Report): Promise<void> {
   try {
-    const { format, rows } = await openRows(path, options.format, Object.values(options.columns))
+    const { format, rows } = await openRows(path, options)
     report.format = format
     const [sample, all] = await peek(rows, SAMPLE_ROWS)
-    report.kind = options.kind ?? detectKind(listColumns(sample.flat(), options))
+    const columns = listColumns(sample.flat())
+    const absent = Object.values(options.columns).find((name) => !columns.some((one) => toKey(one) === toKey(name)))
+    if (absent && format === 'csv') throw new Unreadable(`has no column ${absent}`)
+    report.kind = options.kind ?? detectKind([...columns, ...Object.keys({ ...options.columns, ...options.defaults })])
+    if (!report.kind)
+      throw new Unreadable('has columns that could be indicators, or name victims. Say which with --kind')
     const fields = Object.keys(getFields(report.kind))
     const stray = Object.keys({ ...options.columns, ...options.defaults }).find((field) => !fields.includes(field))
     if (stray) throw new UsageError(`The kind ${report.kind} has no field ${stray}. It has: ${fields.join(', ')}.`)
     await importRows(all, report.kind, options, report)
+    if (report.imported + report.rejected === 0) report.error = 'holds no records'
   } catch (error) {
     if (error instanceof RedshankError) report.error = 'was not imported to its end. Importing it again is safe'
     if (!(error instanceof Unreadable)) throw error
@@ -67,9 +72,8 @@ export async function importFile(path: string, options: ImportOptions, report: R
   }
 }
 
-function listColumns(sample: Row[], { columns, defaults }: MappingOptions): string[] {
-  const names = sample.slice(0, SAMPLE_ROWS).flatMap((row) => ('cells' in row ? Object.keys(row.cells) : []))
-  return [...names, ...Object.keys({ ...columns, ...defaults })]
+function listColumns(sample: Row[]): string[] {
+  return sample.slice(0, SAMPLE_ROWS).flatMap((row) => ('cells' in row ? Object.keys(row.cells) : []))
 }
 
 async function importRows(batches: AsyncIterable<Row[]>, kind: RecordKind, options: ImportOptions, report: Report) {

@@ -1,37 +1,65 @@
+import { stat } from 'node:fs/promises'
 import { isComment, readLines, unifyBreaks } from '../read-lines.ts'
 import { peek, readText, Unreadable } from '../read-text.ts'
 import { readCsv } from './formats/csv.ts'
-import { findHeader } from './formats/csv-header.ts'
-import { parseJson, readJson } from './formats/json.ts'
+import { assumeHeader, findHeader } from './formats/csv-header.ts'
+import { readJson } from './formats/json.ts'
 import { readEntries } from './formats/json-entries.ts'
 import { readList } from './formats/list.ts'
+import { parseJson } from './formats/parse-json.ts'
+import { readStixNames } from './formats/stix-names.ts'
 import type { Rows } from './row.ts'
 
 export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'list', 'stix', 'misp', 'html'] as const
 export type Format = (typeof FORMATS)[number]
 
+const STIX = /"id"\s*:\s*"[a-z-]+--[0-9a-f]{8}-/
+
 const HEAD_CHARACTERS = 64 * 1024
 const LONGEST_PAGE = 4 * 2 ** 20
 
+export interface FormatOptions {
+  format?: Format
+  /** The names of the columns of a table that has no header row. */
+  header?: string[]
+  columns: Record<string, string>
+}
+
+/** A file's text with LF breaks, and its start by itself. */
+export async function openText(path: string): Promise<{ head: string; text: AsyncGenerator<string> }> {
+  const [pieces, text] = await peek(dropFence(unifyBreaks(readText(path))), HEAD_CHARACTERS)
+  return { head: pieces.join(''), text }
+}
+
+/** What was copied from a Markdown page keeps the fence around it. */
+async function* dropFence(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let isFenced: boolean | undefined
+  for await (const piece of pieces) {
+    if (piece) isFenced ??= piece.startsWith('```')
+    yield isFenced ? piece.replace(/^```\w*$/gm, '') : piece
+  }
+}
+
 /** Opens a file in the format given, or else the one that its start shows. */
-export async function openRows(
-  path: string,
-  given: Format | undefined,
-  namedColumns: string[],
-): Promise<{ format: Format; rows: Rows }> {
-  const [pieces, text] = await peek(unifyBreaks(readText(path)), HEAD_CHARACTERS)
-  const head = pieces.join('')
-  const format = given ?? detectFormat(path, head, namedColumns)
+export async function openRows(path: string, options: FormatOptions): Promise<{ format: Format; rows: Rows }> {
+  const { head, text } = await openText(path)
+  const namedColumns = Object.values(options.columns)
+  const format = options.format ?? (options.header ? 'csv' : detectFormat(path, head, namedColumns))
   if (format === 'html') return { format, rows: readPage(text) }
   if (format === 'list') return { format, rows: readList(readLines(text)) }
-  if (format === 'jsonl') return { format, rows: readJson(readLines(text)) }
-  if (format !== 'csv' && format !== 'tsv') return { format, rows: readJson(readEntries(text)) }
+  if (format !== 'csv' && format !== 'tsv') {
+    const cut = format === 'jsonl' ? readLines : readEntries
+    // A pipe cannot be read twice.
+    const hasNames = STIX.test(head) && path !== '-' && (await stat(path)).isFile()
+    const names = hasNames ? await readStixNames(cut((await openText(path)).text)) : new Map()
+    return { format, rows: readJson(cut(text), names) }
+  }
 
-  const header = findHeader(head, namedColumns)
+  const header = options.header ? assumeHeader(head, options.header) : findHeader(head, namedColumns)
   if (header) return { format, rows: readCsv(readLines(text), header) }
   await text.return(undefined)
   throw new Unreadable(
-    'has no header row with a known column, such as value or email. Add one, or give --column FIELD=NAME',
+    'has no header row with a known column, such as value or email. Give --column FIELD=NAME, or --header if it has none at all',
   )
 }
 

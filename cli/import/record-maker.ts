@@ -4,7 +4,7 @@ import { InvalidValue } from '../../shared/identifiers/invalid.ts'
 import { type Validation, validate } from '../../shared/identifiers/validate.ts'
 import { toIso } from '../../shared/platform/time.ts'
 import { cleanCell, isTimeField, respellCell } from './cells.ts'
-import { getFields, getKeys, toKey } from './columns.ts'
+import { getFields, getKeys, getSecretKeys, toKey } from './columns.ts'
 import { AmbiguousDate, type DateOrder } from './dates.ts'
 import { completers, type RowReader } from './redact.ts'
 import type { Cells } from './row.ts'
@@ -56,7 +56,12 @@ export class RecordMaker {
       return { ok: false, reason: `${subject}${error.message}.` }
     }
     const result = validate(recordSchemas[this.#kind] as z.ZodType<Cells>, given, 'The record')
-    return result.ok ? { ok: true, value: this.#pick(result.value, given) } : result
+    if (result.ok) return { ok: true, value: this.#pick(result.value, given) }
+    const [field, keys] = this.#fields.find(([name]) => result.reason === `${name} is required.`) ?? []
+    if (!keys || row.has(keys)) return result
+    if (field === 'pan_hash' && row.has(getSecretKeys('pan')))
+      return { ok: false, reason: 'The card number is missing.' }
+    return { ok: false, reason: `${result.reason} Give --column ${field}=NAME or --set ${field}=VALUE.` }
   }
 
   /** What became of each column so far: a field, a summary of a secret, or null where it was dropped. */

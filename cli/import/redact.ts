@@ -27,7 +27,7 @@ export const completers: Partial<Record<RecordKind, (record: Cells, row: RowRead
   indicator(record) {
     if (typeof record.type === 'string') record.type = respellIndicatorType(record.type)
     if (typeof record.value === 'string' && LOGIN_LINE.test(record.value.slice(0, 2048)))
-      throw new InvalidValue('value looks like URL:login:password, which is no indicator: import it as a session table')
+      throw new InvalidValue('value looks like URL:login:password, which is no indicator')
   },
 
   session(record, row) {

@@ -1,10 +1,12 @@
+import { parseIndicator } from '../../../shared/identifiers/indicator.ts'
+import { attempt } from '../../../shared/identifiers/invalid.ts'
 import { isComment } from '../../read-lines.ts'
 import { cleanCell } from '../cells.ts'
 import { isKnownColumn, toKey } from '../columns.ts'
 import { splitCells } from './csv-cells.ts'
 
 export interface Header {
-  /** From 1. What stands above it is a title or a comment. */
+  /** From 1, or 0 where the file has none. What stands above it is a title or a comment. */
   line: number
   delimiter: string
   names: string[]
@@ -25,7 +27,10 @@ export function findHeader(head: string, namedColumns: string[]): Header | null 
   let best: Header | null = null
   let bestScore = 0
   let dataLines = 0
+  let isList = false
   for (const [index, text] of lines.entries()) {
+    // Under a bare value, a column's name is a line of a list, which must not lose its start.
+    isList ||= isBareValue(text.trim())
     const readings = (declared ? [declared] : DELIMITERS).map((delimiter) => ({
       delimiter,
       names: readNames(text, delimiter),
@@ -39,7 +44,7 @@ export function findHeader(head: string, namedColumns: string[]): Header | null 
       const known = names.filter(isKnown).length
       const isUnlikely = isComment(text)
         ? known < 2 || dataLines > 0
-        : names.length === 1 && dataLines > 0 && best !== null
+        : names.length === 1 && (isList || (dataLines > 0 && best !== null))
       const score: number = known && !isUnlikely ? known + names.length / 1000 : 0
       // With one column, a comma belongs to the value.
       if (score > bestScore)
@@ -47,6 +52,20 @@ export function findHeader(head: string, namedColumns: string[]): Header | null 
     }
   }
   return best
+}
+
+/** For a table without a header. The delimiter is the one that gives most rows as many cells as there are names. */
+export function assumeHeader(head: string, names: string[]): Header {
+  const lines = head.split('\n', MOST_TITLE_LINES)
+  const countFits = (delimiter: string) =>
+    lines.filter((text) => splitCells(text, delimiter).cells.length === names.length).length
+  const delimiter = [...DELIMITERS, ':'].reduce((best, one) => (countFits(one) > countFits(best) ? one : best))
+  return { line: 0, delimiter, names }
+}
+
+/** A file's name in a title looks like a domain. */
+function isBareValue(text: string): boolean {
+  return !/[\s,;|]|\.(csv|tsv|txt|xlsx?)$/i.test(text) && attempt((one) => parseIndicator(one), text) !== null
 }
 
 function readNames(text: string, delimiter: string): string[] {

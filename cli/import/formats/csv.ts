@@ -1,12 +1,15 @@
 // Rows are cut by hand because a library's parser cannot go back to the line after an unclosed quote.
 import type { Line } from '../../read-lines.ts'
-import { toKey } from '../columns.ts'
+import { isSecretColumn, toKey } from '../columns.ts'
 import type { Cells, Row, Rows } from '../row.ts'
 import { splitCells } from './csv-cells.ts'
 import type { Header } from './csv-header.ts'
 
 /** How far a quoted cell may run before its quote counts as unclosed. A kit's HTML is the longest. */
 const LONGEST_ROW = 4 * 2 ** 20
+
+/** A spreadsheet's errors, such as `#DIV/0!`, are cells. */
+const COMMENT = /^\s*(#|\/\/)(?!N\/A|[A-Z/0]+[!?])/
 
 export async function* readCsv(batches: AsyncIterable<Line[]>, header: Header): Rows {
   let pending: Line[] = []
@@ -22,9 +25,14 @@ function cutRows(lines: Line[], header: Header, isEnd: boolean): { rows: Row[]; 
   const rows: Row[] = []
   for (let at = 0; at < lines.length; at++) {
     const { line, text } = lines[at] as Line
-    if (line === header.line || /^\s*(#|\/\/)(?!N\/A)/.test(text)) continue
+    if (line === header.line) continue
+    if (line < header.line && COMMENT.test(text)) continue
     if (line < header.line) {
       if (/\w/.test(text) && !/^"?sep=/i.test(text)) rows.push({ line, skipped: 'line above the header' })
+      continue
+    }
+    if (COMMENT.test(text) && !isSecretColumn(header.names[0] ?? '')) {
+      if (text.includes(header.delimiter)) rows.push({ line, skipped: 'row that starts with # or //' })
       continue
     }
     let split = splitCells(text, header.delimiter)

@@ -2,48 +2,32 @@ import { isComment, type Line } from '../../read-lines.ts'
 import { isKnownColumn } from '../columns.ts'
 import { isObject, type Row, type Rows } from '../row.ts'
 import { isMisp, readMisp } from './misp.ts'
+import { parseJson } from './parse-json.ts'
 import { isStix, readStix } from './stix.ts'
+import type { StixNames } from './stix-names.ts'
 
 /** Reads JSON values, each of which is a record, a STIX object, a MISP event or attribute, or a list of these. */
-export async function* readJson(batches: AsyncIterable<Line[]>): Rows {
+export async function* readJson(batches: AsyncIterable<Line[]>, stixNames: StixNames): Rows {
   for await (const entries of batches) {
     yield entries.flatMap(({ line, text }) => {
       if (!text.trim() || isComment(text)) return []
       const value = parseJson(text)
-      return value === undefined ? [{ line, fault: 'The entry is not valid JSON.' }] : toRows(value, line)
+      return value === undefined ? [{ line, fault: 'The entry is not valid JSON.' }] : toRows(value, line, stixNames)
     })
   }
 }
 
-/** Undefined for what is not JSON, even without the comments and trailing commas that editors allow. */
-export function parseJson(text: string): unknown {
-  const attempt = (json: string) => {
-    try {
-      return JSON.parse(json)
-    } catch {
-      // The parser's own message would quote the text.
-      return undefined
-    }
-  }
-  const loosen = (pattern: RegExp, json: string) => json.replace(pattern, '$1')
-  const value = attempt(text)
-  if (value !== undefined) return value
-  return attempt(
-    loosen(/("(?:[^"\\\n]|\\.)*"?)|,(?=\s*(?:[\]}]|$))/g, loosen(/("(?:[^"\\\n]|\\.)*"?)|\/\/.*|\/\*.*?\*\//g, text)),
-  )
-}
-
-function toRows(value: unknown, line: number): Row[] {
+function toRows(value: unknown, line: number, stixNames: StixNames): Row[] {
   if (Array.isArray(value))
-    return value.flatMap((item) => (Array.isArray(item) ? [notARecord(line)] : toRows(item, line)))
+    return value.flatMap((item) => (Array.isArray(item) ? [notARecord(line)] : toRows(item, line, stixNames)))
   if (typeof value === 'string') return [{ line, cells: { value } }]
   if (!isObject(value)) return [notARecord(line)]
-  if (isStix(value)) return readStix(value, line)
+  if (isStix(value)) return readStix(value, line, stixNames)
   if (isMisp(value)) return readMisp(value, line)
   const names = Object.keys(value)
   const lists = names.filter((name) => typeof value[name] === 'object' && value[name] !== null)
   const isWrapper = lists.length === 1 && !names.some((name) => isKnownColumn(name) && !lists.includes(name))
-  return isWrapper ? toRows(value[lists[0] as string], line) : [{ line, cells: value }]
+  return isWrapper ? toRows(value[lists[0] as string], line, stixNames) : [{ line, cells: value }]
 }
 
 function notARecord(line: number): Row {

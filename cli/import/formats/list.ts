@@ -5,16 +5,22 @@ import type { Row, Rows } from '../row.ts'
 const SINKHOLE = /^(0\.0\.0\.0|127\.0\.0\.1|255\.255\.255\.255|::1?|f[ef]0\d::\d|fe80::1%\w+)\s+(?=[^\s#])/
 const OWN_NAMES = /^(localhost(\.localdomain)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0)$/
 
+/** A line without its comment, quotes and closing comma. It is empty where nothing else is left. */
+export function toEntry(text: string): string {
+  if (isComment(text)) return ''
+  return text
+    .replace(/\s(#|;|\/\/).*|[\u200b\ufeff]/g, '')
+    .trim()
+    .replace(/^"(.*)"[,;]?$|^(.*?)[,;]+$/, '$1$2')
+}
+
 /** One value a line, with comments, and the lines of a hosts file. */
 export async function* readList(batches: AsyncIterable<Line[]>): Rows {
   let isFirst = true
   for await (const lines of batches) {
     yield lines.flatMap(({ line, text }): Row[] => {
-      const entry = text
-        .replace(/\s(#|;|\/\/).*/, '')
-        .trim()
-        .replace(/^"(.*)"[,;]?$|^(.*)[,;]$/, '$1$2')
-      if (!entry || isComment(text)) return []
+      const entry = toEntry(text)
+      if (!entry) return []
       const isHeading = isFirst && isKnownColumn(entry)
       isFirst = false
       if (isHeading) return []

@@ -27,7 +27,7 @@ export function readMisp(value: Cells, line: number, inherited: Cells[] = []): R
 function readAttribute(attribute: Cells, line: number, tags: Cells[]): Row[] {
   // Without this flag, an attribute is context: the victim's own address, or a page that describes the attack.
   if (!isTrue(attribute.to_ids ?? true)) return [{ line, skipped: 'attribute without to_ids' }]
-  const findTag = (pattern: RegExp) => tags.map(({ name }) => pattern.exec(String(name))?.[1]).find(Boolean)
+  const findTag = (pattern: RegExp) => tags.map(({ name }) => pattern.exec(String(name).trim())?.[1]).find(Boolean)
   const common = {
     first_seen: attribute.first_seen || attribute.timestamp,
     last_seen: attribute.last_seen || attribute.timestamp,

@@ -1,4 +1,5 @@
 import { type Cells, isObject, listObjects, type Row } from '../row.ts'
+import type { StixNames } from './stix-names.ts'
 
 const COMPARISON =
   /([\w-]+:[\w.'*[\]-]+)\s*(=|ISSUBSET|IN\b)\s*('(?:[^'\\]|\\.)*'|\((?:\s*'(?:[^'\\]|\\.)*'\s*,?)+\s*\))/g
@@ -23,8 +24,8 @@ export function isStix({ type, id, objects }: Cells): boolean {
 }
 
 /** The indicators of a STIX 2.0 or 2.1 object. An observable by itself accuses nothing, and is skipped. */
-export function readStix(object: Cells, line: number): Row[] {
-  if (object.type === 'bundle') return listObjects(object.objects).flatMap((one) => readStix(one, line))
+export function readStix(object: Cells, line: number, names: StixNames): Row[] {
+  if (object.type === 'bundle') return listObjects(object.objects).flatMap((one) => readStix(one, line, names))
   const skip = (skipped: string) => [{ line, skipped }]
   if (object.type !== 'indicator') return skip('STIX object that is no indicator')
   if (String(object.revoked).toLowerCase() === 'true') return skip('revoked indicator')
@@ -40,8 +41,8 @@ export function readStix(object: Cells, line: number): Row[] {
     last_seen: object.modified,
     expires_at: object.valid_until,
     reference: listObjects(object.external_references).find(({ url }) => url)?.url,
-    malware: findExtra(object, 'malware'),
-    threat_actor: findExtra(object, 'threat_actor'),
+    malware: findExtra(object, 'malware') ?? names.get(object.id)?.malware,
+    threat_actor: findExtra(object, 'threat_actor') ?? names.get(object.id)?.threat_actor,
   }
   return values.map((value) => ({ line, cells: { ...value, ...common } }))
 }
