@@ -44,9 +44,14 @@ export async function peek<Piece extends { length: number }>(
 ): Promise<[Piece[], AsyncGenerator<Piece>]> {
   const iterator = stream[Symbol.asyncIterator]()
   const head: Piece[] = []
+  let fault: unknown
   for (let length = 0; length < size; ) {
-    const next = await iterator.next()
-    if (next.done) break
+    const next = await iterator.next().catch((error) => {
+      // What came before a break is still good.
+      if (length === 0) throw error
+      fault = error
+    })
+    if (!next || next.done) break
     head.push(next.value)
     length += next.value.length
   }
@@ -54,6 +59,7 @@ export async function peek<Piece extends { length: number }>(
     try {
       yield undefined
       yield* head
+      if (fault) throw fault
       yield* { [Symbol.asyncIterator]: () => iterator }
     } finally {
       await iterator.return?.()

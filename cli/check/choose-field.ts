@@ -19,14 +19,16 @@ const parsers: Record<string, (text: string) => unknown> = {
  * The field that takes a value, or why none does. A bad value is stopped here, because it would spoil the call of its
  * neighbours, and may be a card number or hold a password.
  */
-export function chooseField(fields: Field[], value: string): { field: Field } | { fault: string } {
+export function chooseField(fields: Field[], value: string): { field: Field; text: string } | { fault: string } {
   const field = findLikeliest(fields, value)
   if (!field) return { fault: `It fits none of the fields ${fields.map(({ name }) => name).join(', ')}.` }
   // A URL's parser would take the further cells of a row for part of its path.
   if (field.identifier && value.includes('\t')) return { fault: 'It is more than one value. A table needs a header.' }
+  // A domain stands for its subdomains.
+  const text = field.identifier === 'indicator' ? value.replace(/^\*\./, '') : value
   try {
-    parsers[field.identifier ?? '']?.(value)
-    return { field }
+    parsers[field.identifier ?? '']?.(text)
+    return { field, text }
   } catch (error) {
     if (!(error instanceof InvalidValue)) throw error
     return { fault: `The ${field.identifier} ${error.message}.` }
