@@ -4,23 +4,15 @@
 // BENCH_SIZES=10000,50000 tries other sizes.
 import { execFileSync } from 'node:child_process'
 import { buildService } from '../cli/runtime/build.ts'
-import { sha256Hex } from '../shared/platform/vault.ts'
 import { COLLECTION, subscribe } from '../test/corpus/feed-client.ts'
 import { startStack } from '../test/support/stack.ts'
 import { formatMicros } from '../workers/intel/taxii/timestamps.ts'
+import { makeValue } from './corpus/make-value.ts'
 
 const SIZES = (process.env.BENCH_SIZES ?? '100000,1000000').split(',').map(Number)
 const BATCH = 5000
 const PAGE = 100
 const SAMPLES = 60
-
-/** Scattered like real keys, so that the indexes are not filled in order. */
-function makeValue(n: number): string {
-  const hash = sha256Hex(String(n))
-  const [a, b, c] = [0, 4, 8].map((at) => hash.slice(at, at + 4))
-  const shapes = [`${a}${b}${c}.example`, `https://${a}${b}.example/${c}/login`, `2001:db8:${a}:${b}::${c}`, hash]
-  return shapes[n % shapes.length]
-}
 
 function readMemoryMb(): number {
   const rows = execFileSync('ps', ['-A', '-o', 'ppid=,rss=,comm='], { encoding: 'utf8' }).split('\n')
