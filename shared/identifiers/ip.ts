@@ -4,12 +4,19 @@ import { refang } from './refang.ts'
 
 /** Dotted IPv4 or RFC 5952 IPv6, without brackets or a port. An IPv4-mapped address becomes IPv4. */
 export function parseIp(text: string): string {
+  const ip = toIp(text)
+  if (!ip) throw new InvalidValue('is not an IPv4 or IPv6 address')
+  return ip
+}
+
+/** As `parseIp`, or null. It is asked of every URL's host, so it raises no exception, not even inside the library. */
+export function toIp(text: string): string | null {
   const plain = refang(text)
   const address = /^\[(.*)\](?::\d{1,5})?$/.exec(plain)?.[1] ?? /^([\d.]+):\d{1,5}$/.exec(plain)?.[1] ?? plain
   const isIpv6 = address.length <= 45 && !address.includes('%') && ipaddr.IPv6.isValid(address)
   // Short, octal and hex spellings of IPv4 mean different things to different readers.
-  if (!isIpv6 && !ipaddr.IPv4.isValidFourPartDecimal(address)) throw new InvalidValue('is not an IPv4 or IPv6 address')
-  return ipaddr.process(address).toString()
+  const isIpv4 = /^[\d.]+$/.test(address) && ipaddr.IPv4.isValidFourPartDecimal(address)
+  return isIpv6 || isIpv4 ? ipaddr.process(address).toString() : null
 }
 
 /** A range as `network/prefix`, with the host bits cleared. */

@@ -1,6 +1,6 @@
 import { parseHostname } from './domain.ts'
 import { attempt, InvalidValue } from './invalid.ts'
-import { isPublicIp, parseIp } from './ip.ts'
+import { isPublicIp, toIp } from './ip.ts'
 import { refang } from './refang.ts'
 
 /** An http or https URL in normal form, without credentials or fragment. A bare `host/path` is taken as https. */
@@ -12,7 +12,7 @@ export function parseUrl(text: string): string {
   if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new InvalidValue('must be an http or https URL')
   const host = url.hostname.replace(/\.$/, '')
   const isBareNumber = !hasScheme && /^\d+$/.test(plain)
-  if (isBareNumber || !(attempt(parseIp, host) ?? attempt(parseHostname, host))) {
+  if (isBareNumber || !(toIp(host) ?? attempt(parseHostname, host))) {
     throw new InvalidValue('must name a public host, as in https://example.com/')
   }
   return `${url.protocol}//${host}${url.port && `:${url.port}`}${url.pathname}${url.search}`
@@ -21,7 +21,7 @@ export function parseUrl(text: string): string {
 /** The host of a parsed URL: a domain, or an IP address in normal form. */
 export function getUrlHost(url: string): string {
   const { hostname } = new URL(url)
-  return attempt(parseIp, hostname) ?? hostname
+  return toIp(hostname) ?? hostname
 }
 
 const LOCAL_NAME = /(^|\.)(localhost|local|localdomain|internal|intranet|lan|home|corp|arpa)$/
@@ -30,7 +30,7 @@ const LOCAL_NAME = /(^|\.)(localhost|local|localdomain|internal|intranet|lan|hom
 export function isPublicUrl(url: string): boolean {
   const parsed = URL.parse(url)
   if (!parsed || !/^https?:$/.test(parsed.protocol)) return false
-  const ip = attempt(parseIp, parsed.hostname)
+  const ip = toIp(parsed.hostname)
   if (ip) return isPublicIp(ip)
   const host = attempt(parseHostname, parsed.hostname)
   return host !== null && !LOCAL_NAME.test(host)
