@@ -90,6 +90,7 @@ export function detectKind(columns: string[]): RecordKind | null {
   const hasPerson = hasField('email')
 
   if (has('ioc ioc_value ioc_type indicator indicator_value observable')) return 'indicator'
+  if (has('html')) return 'kit'
   if (has(`pan_hash card_hash ${SECRETS.pan}`)) return 'card'
   if (has(`session_type cookie_name ${SECRETS.password} ${SECRETS.cookie}`)) return 'session'
   // In a browser's export, `value` is the cookie's, and may well look like a file hash.
@@ -98,16 +99,10 @@ export function detectKind(columns: string[]): RecordKind | null {
   if (has('value') && hasPerson && hasField('domain')) return 'session'
   if (has('value')) return 'indicator'
   if (hasPerson && (hasField('phones') || has('domains'))) return 'identity_link'
-  const fits = (kind: RecordKind) =>
-    Object.entries(getFields(kind)).every(([field, schema]) => hasField(field) || schema.safeParse(undefined).success)
   const isVictimList = has('group group_name ransomware_group gang victim victim_domain') && hasField('domain')
   if (isVictimList) return 'victim'
   if (hasField('cve_id') && !has('ip domain sha256 md5 hash')) return 'chatter'
   if (hasPerson && has('domain') && has('type kind')) return 'session'
   const isLogin = hasPerson && (hasField('domain') || has('hash md5 sha1 sha256 ip ip_address'))
-  if (isLogin || has('discovered')) return null
-  return (
-    recordKinds.find((kind) => !['indicator', 'identity_link', 'victim', 'chatter'].includes(kind) && fits(kind)) ??
-    'indicator'
-  )
+  return isLogin || has('discovered') ? null : 'indicator'
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { randomHex, sha256Hex } from '../../shared/platform/vault.ts'
 import { fakeSecret } from '../simulator/fake-secrets.ts'
+import { demoBranding, otherBranding, renderParcelKit } from '../simulator/kits.ts'
 import { useStack } from '../support/use-stack.ts'
 import { parseLines, useTerminal } from './terminal.ts'
 import { useWire } from './wire.ts'
@@ -73,6 +74,16 @@ describe('from file to verdict, with no secret on the wire', () => {
     expect(wire.requests.map((request) => JSON.parse(request.body).kind)).toEqual([kind])
     expect(wire.find(password, cookie, token.slice(-12), pan, '5500 0000')).toEqual([])
   })
+})
+
+test('from a page to a known kit, whatever brand it wears', async () => {
+  await redshank('erase', '--source', 'demo')
+  const ask = () => check('scamkit-fingerprint', { html: renderParcelKit(otherBranding) })
+  expect((await ask()).verdict).toBe('unknown')
+  const page = write('index.html', renderParcelKit(demoBranding).replaceAll('\n', '\r\n'))
+  expect(await redshank('import', page)).toMatchObject({ code: 65, stderr: expect.stringContaining('family') })
+  expect((await redshank('import', page, '--family', 'Courier')).code).toBe(0)
+  expect(await ask()).toMatchObject({ outcome: 'flagged', verdict: 'known_kit', kit_family: 'Courier' })
 })
 
 test('a secret in the wrong place is neither sent nor printed', async () => {
