@@ -91,7 +91,7 @@ export function detectKind(columns: string[]): RecordKind | null {
 
   if (has('ioc ioc_value ioc_type indicator indicator_value observable')) return 'indicator'
   if (has('html')) return 'kit'
-  if (has(`pan_hash card_hash ${SECRETS.pan}`)) return 'card'
+  if (has(`pan_hash card_hash last4 last_four ${SECRETS.pan}`)) return 'card'
   if (has(`session_type cookie_name ${SECRETS.password} ${SECRETS.cookie}`)) return 'session'
   // In a browser's export, `value` is the cookie's, and may well look like a file hash.
   if (has('value') && has('name') && hasField('domain')) return 'session'

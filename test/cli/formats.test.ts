@@ -232,3 +232,10 @@ test('options supply what a file does not say', async () => {
     ['lee', 'kim'].map((name) => ({ email: `${name}@corp.example`, domain: 'a.example', session_type: 'credential' })),
   )
 })
+
+test('card hashes are not taken for file hashes', async () => {
+  expect(await read(`sha256,bin,last4\n${'d'.repeat(64)},411111,42\n`)).toMatchObject({
+    kind: 'card',
+    records: [{ last4: '0042' }],
+  })
+})
