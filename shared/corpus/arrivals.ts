@@ -34,7 +34,7 @@ const IDENTITY: Record<ExposurePart, string[]> = {
 
 /**
  * New records, each as the organisation's domain alone: for a session, that of its email. It leaves out what another
- * source had already reported, and a session that came expired.
+ * source had already reported, unless that report had expired, and a session that came expired.
  */
 export async function walkExposures(
   env: Env,
@@ -43,10 +43,11 @@ export async function walkExposures(
   limit: number,
 ): Promise<Walk<{ domain: string }>> {
   const isSame = IDENTITY[part].map((column) => `earlier.${column} = later.${column}`).join(' AND ')
-  const isLive = part === 'sessions' ? 'expires_at > ingested_at' : 'true'
+  const wasLive = (row: string) => (part === 'sessions' ? `${row}.expires_at > later.ingested_at` : 'true')
   const { results } = await env.CORPUS.prepare(
-    `SELECT id, host_key,
-      ${isLive} AND NOT EXISTS (SELECT 1 FROM ${part} earlier WHERE ${isSame} AND earlier.id < later.id) AS is_news
+    `SELECT id, host_key, ${wasLive('later')} AND NOT EXISTS (
+      SELECT 1 FROM ${part} earlier WHERE ${isSame} AND earlier.id < later.id AND ${wasLive('earlier')}
+    ) AS is_news
     FROM ${part} later WHERE id > ? ORDER BY id LIMIT ?`,
   )
     .bind(cursor, limit)

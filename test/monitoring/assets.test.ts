@@ -190,6 +190,38 @@ test('listings, sessions and credentials under a domain are counted, and name no
   )
 })
 
+test('an exposure is told of once however many report it, and a session only when it is live', async () => {
+  const { customer } = await watch(['twice.example'])
+  const readCounts = async () => {
+    const parts = ['sessions', 'victims', 'machine_credentials']
+    const heads = parts.map((part) => `(SELECT max(id) FROM ${part}) AS ${part}`)
+    const cursors = parts.map((part) => `max(position) FILTER (WHERE part = '${part}') AS ${part}`)
+    const state = `SELECT ${cursors}, (SELECT count(*) FROM notices) AS waiting FROM match_cursors`
+    const [ends] = await stack.query('CORPUS', `SELECT ${heads}, 0 AS waiting`)
+    await expect.poll(() => stack.query('ACCOUNTS', state), PATIENTLY).toEqual([ends])
+    const { deliveries } = (await customer.post('/v1/webhook/deliveries')).data
+    return deliveries.map(({ payload }: any) => `${payload.kind} ${payload.count}`).sort()
+  }
+  const session = (name: string, expires_at?: string) => {
+    return { email: `${name}@twice.example`, domain: 'slack.com', session_type: 'cookie', cookie_name: 'd', expires_at }
+  }
+  const expired = ['old', 'back', 'elsewhere'].map((name) => session(name, '2020-01-01'))
+  for (const source of ['first', 'second', 'first']) {
+    await load('session', [session('live'), session('live'), ...expired], source)
+    await load('victim', [{ domain: 'twice.example', group: 'ExampleLocker', discovered: '2026-01-01' }], source)
+    await load('machine_credential', [{ domain: 'twice.example', type: 'npm_token', fingerprint: 'one' }], source)
+  }
+  const once = ['machine_credentials 1', 'ransomware_listing 1', 'stolen_sessions 1']
+  expect(await readCounts()).toEqual(once)
+
+  // A cookie that had expired is stolen anew, as a source that knew it and one that did not report.
+  await load('session', [session('back'), session('live', '2999-01-01')], 'second')
+  await readCounts()
+  await load('session', [session('back')], 'first')
+  await load('session', [session('elsewhere'), session('back')], 'third')
+  expect(await readCounts()).toEqual([...once, 'stolen_sessions 1', 'stolen_sessions 1'])
+})
+
 test('an import of several pages that concerns more assets than one query returns loses no alert', async () => {
   const { customer, receiver } = await watch(['wide.example', 'a.wide.example', 'b.a.wide.example'])
   await customer.post('/v1/webhook/configure', { webhook_url: `https://${receiver.source}`, events: ['test'] })

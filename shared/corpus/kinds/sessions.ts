@@ -16,11 +16,15 @@ export function getSessionHashes(env: Env, email: string): string[] {
   return getVault(env).indexes('session', email)
 }
 
+/** A session that had expired and is live again was stolen anew. Its new id puts it before `walkExposures` again. */
+const IS_REVIVED = 'expires_at <= ?3 AND excluded.expires_at > ?3'
+
 const ADD = `INSERT INTO sessions
     (email_hash, host_key, domain, session_type, cookie_name, agentic, expires_at, seen_at, source, ingested_at)
   SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, ?2, ?3
   FROM json_each(?1) WHERE true
   ON CONFLICT DO UPDATE SET agentic = max(agentic, excluded.agentic),
+    id = iif(${IS_REVIVED}, excluded.id, id), ingested_at = iif(${IS_REVIVED}, ?3, ingested_at),
     expires_at = max(expires_at, excluded.expires_at), ${mergeTime('seen_at', 'min')}`
 
 export const sessionStore: Store<CorpusRecord<'session'>> = {
