@@ -60,7 +60,7 @@ function createVault(current: KeySet, previous: KeySet[]): Vault {
   const openBytes = (purpose: string, sealed: string) => {
     const [version, body = ''] = sealed.split('.')
     const keys = known.find((candidate) => candidate.version === version)
-    if (!keys) throw new Error('Sealed under a data key that is no longer set')
+    if (!keys) throw new Error('DATA_KEY_UNKNOWN: sealed under a data key that is no longer set')
     const bytes = Buffer.from(body, 'base64url')
     const decipher = createDecipheriv('aes-256-gcm', keys.sealing, bytes.subarray(0, NONCE_BYTES))
     decipher.setAAD(Buffer.from(purpose))
