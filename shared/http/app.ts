@@ -1,7 +1,7 @@
 import { Hono } from 'hono'
 import { v7 as createOrderedId } from 'uuid'
 import { Refusal } from '../platform/errors.ts'
-import { log } from '../platform/log.ts'
+import { log, withRequestId } from '../platform/log.ts'
 import { discardBody } from './body.ts'
 import { fail } from './envelope.ts'
 import type { AppEnv, RequestContext, Route } from './route.ts'
@@ -22,7 +22,7 @@ export function createApp(routes: Route[], options: AppOptions = {}): Hono<AppEn
     c.set('requestId', requestId)
     let response: Response
     try {
-      response = await handle(c)
+      response = await withRequestId(requestId, () => handle(c))
     } catch (error) {
       response = (options.fail ?? fail)(c, error)
     }

@@ -1,8 +1,17 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+
 export type LogFields = Record<string, string | number | boolean | null | undefined>
+
+const requestIds = new AsyncLocalStorage<string>()
+
+/** Every line that `work` logs, however deep or late, carries the request's id. */
+export function withRequestId<Result>(requestId: string, work: () => Result): Result {
+  return requestIds.run(requestId, work)
+}
 
 /** Writes one structured line. Fields never hold a key, a checked identifier or a URL that may carry either. */
 export function log(event: string, fields: LogFields = {}): void {
-  console.log(JSON.stringify({ event, ...fields }))
+  console.log(JSON.stringify({ event, request_id: requestIds.getStore(), ...fields }))
 }
 
 /** Logs where an exception came from. Its message may quote a caller's input, so only platform codes are kept. */
@@ -13,5 +22,5 @@ export function logError(event: string, error: unknown, fields: LogFields = {}):
     .slice(stack.indexOf(message) + message.length)
     .trim()
     .split(/\n\s*/, 5)
-  console.error(JSON.stringify({ event, ...fields, error: name, codes, frames }))
+  console.error(JSON.stringify({ event, request_id: requestIds.getStore(), ...fields, error: name, codes, frames }))
 }
