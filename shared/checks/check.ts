@@ -13,6 +13,8 @@ export interface CheckContext extends ProviderContext {
   env: Env
   /** The customer's account; null for anonymous and pay-per-call requests. */
   accountId: string | null
+  /** The same for every retry of one request under one `Idempotency-Key`; unset without one. */
+  retryId?: string
   /** The service's own address, for links. */
   origin: string
   /** Epoch ms. `egress` sends nothing after it. */

@@ -22,6 +22,7 @@ export interface CallOptions extends Asker {
   origin: string
   /** The caller sent `Cache-Control: no-cache`. */
   refresh: boolean
+  retryId?: string
   waitUntil: WaitUntil
 }
 
@@ -65,12 +66,13 @@ export function getDataSchema(check: Check): z.ZodObject {
 }
 
 export function createCheckContext(env: Env, deadlineMs: number, options: CallOptions): CheckContext {
-  const { party, accountId, origin, refresh, waitUntil } = options
+  const { party, accountId, origin, refresh, retryId, waitUntil } = options
   const deadline = Date.now() + deadlineMs
   return {
     env,
     settings: env,
     accountId,
+    retryId,
     origin,
     deadline,
     waitUntil,

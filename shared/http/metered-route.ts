@@ -76,7 +76,7 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
     const outcome = await askInTurn(env, call, (till) => till.hold(call, Date.now() + lifetime))
     if (outcome.kind !== 'held') return respond(c, call, outcome)
     // The deadline counts from the hold, which may have had to wait. The cache keeps the read that it has made.
-    workContext = { ...createContext(c, check, key), cache: context.cache }
+    workContext = { ...createContext(c, check, call), cache: context.cache }
   }
 
   let data: string
@@ -111,17 +111,18 @@ async function prepare(c: RequestContext, check: Check, key: PresentedKey, acces
     mayOwe: access === 'agent-key',
     ...(idempotency && { idempotency }),
   }
-  const context = createContext(c, check, key)
+  const context = createContext(c, check, call)
   const isCached = check.cacheEntry ? await context.cache.has(check.cacheEntry(input)) : false
   return { input, call, context, isCached }
 }
 
-function createContext(c: RequestContext, check: Check, { accountId }: PresentedKey): CheckContext {
+function createContext(c: RequestContext, check: Check, { accountId, idempotency }: Call): CheckContext {
   return createCheckContext(c.env, getDeadlineMs(check), {
     party: accountId,
     accountId,
     origin: getOrigin(c),
     refresh: wantsRefresh(c),
+    retryId: idempotency && `${idempotency.hash}.${idempotency.fingerprints[0]}`,
     waitUntil: (work) => c.executionCtx.waitUntil(work),
   })
 }

@@ -3,8 +3,8 @@ import { MINUTE } from '../platform/time.ts'
 import { sha256Hex } from '../platform/vault.ts'
 
 export interface NonceStore {
-  /** True for the first call with this id, and false for every other until `keepUntil` (epoch ms). */
-  spend(id: string, keepUntil: number): Promise<boolean>
+  /** True for the first call with this id and for its retries, and false for every other until `keepUntil` (epoch ms). */
+  spend(id: string, keepUntil: number, retryId?: string): Promise<boolean>
 }
 
 declare module '../platform/env.ts' {
@@ -24,8 +24,16 @@ export function locateNonce(thumbprint: string, nonce: string): { shard: string;
   return { shard: id.slice(0, 2), id }
 }
 
-/** Whether this was the nonce's first use. */
-export function spendNonce(env: Env, thumbprint: string, nonce: string, expiresAt: number): Promise<boolean> {
+/**
+ * Whether this was the nonce's first use. A retry under the first use's `Idempotency-Key` is that same use: it gets
+ * this far only if the first was never charged, and would otherwise have had the stored answer.
+ */
+export function spendNonce(
+  { env, retryId }: { env: Env; retryId?: string },
+  thumbprint: string,
+  nonce: string,
+  expiresAt: number,
+): Promise<boolean> {
   const { shard, id } = locateNonce(thumbprint, nonce)
-  return env.NONCES.getByName(shard).spend(id, Math.max(expiresAt + MARGIN, Date.now() + SHORTEST_MEMORY))
+  return env.NONCES.getByName(shard).spend(id, Math.max(expiresAt + MARGIN, Date.now() + SHORTEST_MEMORY), retryId)
 }

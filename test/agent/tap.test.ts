@@ -160,6 +160,25 @@ describe('nonces', () => {
     expect(new Set(await atOnce(20, () => outcomeOf(request)))).toEqual(new Set(['reject nonce_replayed']))
   })
 
+  test('a retry under the Idempotency-Key of a call whose charge failed is no replay, and nothing else passes for one', async () => {
+    const request = agent.tap()
+    const retry = { 'idempotency-key': randomUUID() }
+    const outage = `CREATE TRIGGER outage BEFORE INSERT ON ledger WHEN NEW.kind = 'charge' BEGIN SELECT RAISE(ABORT, 'down'); END`
+    await stack.query('ACCOUNTS', outage)
+    const failed = await merchant.post('/v1/tap/verify', request, retry)
+    await stack.query('ACCOUNTS', 'DROP TRIGGER outage')
+    expect(failed.status).toBe(500)
+
+    const stranger = await stack.createCustomer()
+    expect((await stranger.post('/v1/tap/verify', request, retry)).data.reasons).toEqual(['nonce_replayed'])
+    expect(await outcomeOf(request)).toBe('reject nonce_replayed')
+    const before = (await merchant.charges()).length
+    const answers = await atOnce(5, () => merchant.post('/v1/tap/verify', request, retry))
+    expect(answers.map(({ data }) => data.decision)).toEqual(Array(5).fill('accept'))
+    expect(answers.filter(({ headers }) => !headers.has('idempotent-replayed'))).toHaveLength(1)
+    expect(await merchant.charges()).toHaveLength(before + 1)
+  })
+
   test('only a signature that verified spends one, and only for its own key', async () => {
     const parameters = { nonce: randomUUID() }
     const request = agent.tap({ parameters })

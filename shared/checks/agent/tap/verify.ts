@@ -102,12 +102,7 @@ async function examine(input: TapInput, context: CheckContext, progress: Progres
   if (agent) {
     progress.agent = agent
     // Without a nonce, the signed text stands in for one. The signature itself cannot: ECDSA's can be rewritten.
-    const isFirstUse = await spendNonce(
-      context.env,
-      agent.thumbprint,
-      signature.nonce || agent.base,
-      signature.expiresAt,
-    )
+    const isFirstUse = await spendNonce(context, agent.thumbprint, signature.nonce || agent.base, signature.expiresAt)
     if (!isFirstUse) note('nonce_replayed', 'This signature, or its nonce, has been used before.')
     if (!agent.isTrusted) note('untrusted_directory', 'The key is from a directory that the operator does not trust.')
     if (agent.body === 'unchecked') {
