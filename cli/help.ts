@@ -20,10 +20,11 @@ Settings and provider keys come from the environment or .env.`,
   ],
   demo: [
     'Run it with simulated providers and a made-up corpus',
-    `redshank demo [--port N] [--state DIR]
+    `redshank demo [--port N] [--state DIR] [--pay]
 
   --port N            The port on loopback (default 8787; 0 takes a free one)
-  --state DIR         Keep its state here, not in a temporary folder`,
+  --state DIR         Keep its state here, not in a temporary folder
+  --pay               Also show a call paid over x402 on a local chain. It needs a clone, not the package`,
   ],
   deploy: [
     'Deploy the service to Cloudflare',
@@ -119,6 +120,15 @@ ${OPERATOR}`,
 redshank keys list CUSTOMER_ID
 redshank keys revoke KEY_ID|API_KEY
 
+${OPERATOR}`,
+  ],
+  payments: [
+    'List the x402 payments of unknown outcome, or record what became of one',
+    `redshank payments [list]
+redshank payments resolve REQUEST_ID settled --transaction HASH
+redshank payments resolve REQUEST_ID failed
+
+  --transaction HASH  The transaction in which you found the payment
 ${OPERATOR}`,
   ],
 } as const

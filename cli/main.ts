@@ -13,6 +13,7 @@ const commands: Record<string, () => Promise<Command>> = {
   feeds: async () => (await import('./commands/feeds.ts')).feeds,
   accounts: async () => (await import('./commands/accounts.ts')).accounts,
   keys: async () => (await import('./commands/keys.ts')).keys,
+  payments: async () => (await import('./commands/payments.ts')).payments,
   erase: async () => (await import('./commands/erase.ts')).erase,
 }
 

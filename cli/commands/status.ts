@@ -11,6 +11,7 @@ interface Status extends Deployment {
   loaded: string[]
   corpus?: Record<string, number>
   undelivered_events: number
+  unknown_payments: { count: number }
 }
 
 export const status: Command = async (args) => {
@@ -36,6 +37,7 @@ export const status: Command = async (args) => {
     '',
     `Loaded: ${data.loaded.join(', ') || 'nothing'}`,
     `Undelivered metering events: ${data.undelivered_events}`,
+    `Payments of unknown outcome: ${data.unknown_payments.count}`,
   ])
   return 0
 }

@@ -1,9 +1,10 @@
-import { describe, expect, test } from 'vitest'
-import { getUnknownPayments } from '../../shared/billing/x402/unknown-payments.ts'
+import { beforeAll, describe, expect, test } from 'vitest'
+import { ROOT } from '../../cli/runtime/workers.ts'
 import { pack, unpack } from '../../shared/platform/packing.ts'
 import { getVault } from '../../shared/platform/vault.ts'
 import { EVM_NODE, FACILITATOR, SOLANA_NODE } from '../chains/facilitator.ts'
 import { createWallet, type Rail } from '../chains/wallet.ts'
+import { run } from '../support/shell.ts'
 import type { Answer } from '../support/stack.ts'
 import { afterPaying, PATH, usePaidStack } from '../support/use-paid-stack.ts'
 
@@ -35,8 +36,7 @@ function onNextSettle(play: (request: Request) => Promise<Response>) {
 const loseTheReply = () =>
   onNextSettle((request) => chains.handle(request).then(() => new Response('', { status: 504 })))
 const letHoldsLapse = () => stack.query('ACCOUNTS', 'UPDATE payments SET held_until = 1')
-const listUnknown = async () =>
-  getUnknownPayments({ ACCOUNTS: await stack.getMiniflare().getD1Database('ACCOUNTS', 'redshank-jobs') } as any)
+const listUnknown = async () => (await stack.admin('status')).unknown_payments
 
 function expectUnknown({ status, body, headers }: Answer) {
   expect([status, body.settlement, body.data, body.accepts]).toEqual([503, 'pending', undefined, undefined])
@@ -220,4 +220,51 @@ test('with no node to read, only a spent nonce turns a refused retry into a paym
   onNextSettle(async () => Response.json(spent))
   expect((await send(payment)).data.found).toBe(true)
   expect(await getNewRows()).toMatchObject([{ reference: 'eip155:8453/unreported' }])
+})
+
+describe('the operator, with no node to read,', () => {
+  beforeAll(() => stack.restart({ X402_RPC_URL_EVM: '', PROVIDER_TIMEOUT_MS: '' }))
+  const redshank = (...args: string[]) =>
+    run(stack.stateDir, process.execPath, [`${ROOT}/bin/redshank.js`, 'payments', ...args, '--url', stack.url], {
+      ADMIN_TOKEN: stack.getSettings().ADMIN_TOKEN,
+    })
+  const resolve = (body: object) => stack.postAsAdmin('payments/resolve', body)
+
+  test('finds a payment by its payer and nonce, and records it as settled, once', async () => {
+    const { wallet, before, payment, getNewRows } = await prepare()
+    let transaction = ''
+    onNextSettle(async (request) => {
+      ;({ transaction } = await (await chains.handle(request)).json<any>())
+      return new Response('', { status: 504 })
+    })
+    expectUnknown(await send(payment))
+    const { id: request_id } = await getLatestPayment()
+    const { nonce } = payment.payload.authorization
+    expect(await redshank()).toMatch(new RegExp(`${request_id}.*payer +${wallet.address}.*nonce +${nonce}`, 'is'))
+
+    expect((await resolve({ request_id, outcome: 'settled' })).body.error).toMatch(/transaction.*must be given/)
+    expect(await redshank('resolve', request_id, 'settled', '--transaction', transaction)).toContain('as settled')
+    expect((await resolve({ request_id, outcome: 'settled', transaction })).status).toBe(200)
+    expect((await resolve({ request_id, outcome: 'failed' })).body.error).toContain('already recorded as settled')
+    expect(await getNewRows()).toMatchObject([{ id: request_id, reference: `eip155:8453/${transaction}` }])
+    expect((await send(payment)).data.found).toBe(true)
+    expect(await wallet.getBalances()).toEqual(afterPaying(before))
+  })
+
+  test('records one as failed, but not during an attempt, and it is never submitted again', async () => {
+    const { wallet, before, payment, getNewRows } = await prepare()
+    onNextSettle(async () => new Response('', { status: 504 }))
+    expectUnknown(await send(payment))
+    const failed = { request_id: (await getLatestPayment()).id, outcome: 'failed' }
+    await stack.query('ACCOUNTS', 'UPDATE payments SET held_until = ?', Number.MAX_SAFE_INTEGER)
+    expect((await resolve(failed)).status).toBe(409)
+    await letHoldsLapse()
+    expect((await resolve(failed)).status).toBe(200)
+    expect((await resolve({ ...failed, request_id: 'nobody' })).status).toBe(404)
+
+    await stack.runScheduled()
+    expect((await send(payment)).status).toBe(402)
+    expect([await getNewRows(), (await listUnknown()).count]).toEqual([[], 0])
+    expect(await wallet.getBalances()).toEqual(before)
+  })
 })

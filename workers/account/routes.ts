@@ -5,6 +5,7 @@ import { feedRoutes } from './feeds.ts'
 import { infoRoute, usageRoute } from './info.ts'
 import { keyRoutes } from './keys.ts'
 import { paymentRoutes } from './payments/index.ts'
+import { resolvePaymentRoute } from './resolve-payment.ts'
 import { signupRoutes } from './signup/index.ts'
 import { healthRoute, statusRoute } from './status.ts'
 import { webhookRoutes } from './webhooks/index.ts'
@@ -19,6 +20,7 @@ export const routes: Route[] = [
   ...accountAdminRoutes,
   ...corpusRoutes,
   ...feedRoutes,
+  resolvePaymentRoute,
   statusRoute,
   healthRoute,
 ]

@@ -1,15 +1,12 @@
 import pLimit from 'p-limit'
 import type { Env } from '../../platform/env.ts'
 import { logError } from '../../platform/log.ts'
-import { DAY } from '../../platform/time.ts'
 import { removeLapsed } from './claims.ts'
-import { reconcile } from './settlements.ts'
+import { reconcile, UNSEEN_ANSWER_MS } from './settlements.ts'
 
 const PER_RUN = 30
 /** Each may use two of the invocation's six connections. */
 const AT_ONCE = 3
-/** The payer has paid for an answer that they have not seen, and cannot know when we learnt of it. */
-const UNSEEN_ANSWER_MS = DAY
 
 /** The minute's upkeep of payments. */
 export async function reconcilePayments(env: Env): Promise<void> {

@@ -20,6 +20,8 @@ const ATTEMPT_MS = 45 * SECOND
 const HOLD_MS = ATTEMPT_MS + 5 * SECOND
 /** A settled payment is public on its chain, so what it bought is kept only briefly. */
 const RESEND_MS = 10 * MINUTE
+/** The payer has paid for an answer that they have not seen, and cannot know when we learnt of it. */
+export const UNSEEN_ANSWER_MS: number = DAY
 /** No stored answer outlives this, even if its payment stays unknown. */
 const LONGEST_KEPT = 7 * DAY
 
@@ -56,19 +58,33 @@ export async function settle(env: Env, row: PaymentRow, settlement: Settlement):
   return record(env, row, await settleFirst(createPaymentContext(env), settlement), RESEND_MS)
 }
 
+export function readSettlement(env: Env, { id, settlement_sealed }: PaymentRow): Settlement {
+  return JSON.parse(unpack(getVault(env), `settlement:${id}`, settlement_sealed ?? ''))
+}
+
 /** Tries again to learn an unknown outcome. Null if another request is at it, or has already learnt it. */
 export async function reconcile(env: Env, id: string, keepAnswerMs = RESEND_MS): Promise<Outcome | null> {
+  const row = await holdUnknown(env, id)
+  if (!row) return null
+  const first = { transaction: row.transaction_id ?? '', refused: row.refused_at !== null }
+  return record(env, row, await settleAgain(createPaymentContext(env), readSettlement(env, row), first), keepAnswerMs)
+}
+
+/** Takes the operator's word for an unknown outcome, unless another request is at it or has already learnt it. */
+export async function resolve(env: Env, id: string, state: 'settled' | 'failed', transaction = ''): Promise<void> {
+  const row = await holdUnknown(env, id)
+  if (row)
+    await record(env, row, { state, transaction, reason: 'resolved_by_operator', refused: false }, UNSEEN_ANSWER_MS)
+}
+
+function holdUnknown(env: Env, id: string): Promise<PaymentRow | null> {
   const now = Date.now()
-  const row = await env.ACCOUNTS.prepare(
+  return env.ACCOUNTS.prepare(
     `UPDATE payments SET held_until = ?1, retry_at = ?2 + min(?3, max(0, ?2 - created_at - ?4) / 4)
      WHERE id = ?5 AND state = 'settling' AND held_until <= ?2 RETURNING *`,
   )
     .bind(now + HOLD_MS, now, HOUR, 5 * MINUTE, id)
     .first<PaymentRow>()
-  if (!row?.settlement_sealed) return null
-  const settlement = JSON.parse(unpack(getVault(env), `settlement:${id}`, row.settlement_sealed))
-  const first = { transaction: row.transaction_id ?? '', refused: row.refused_at !== null }
-  return record(env, row, await settleAgain(createPaymentContext(env), settlement, first), keepAnswerMs)
 }
 
 async function record(env: Env, row: PaymentRow, outcome: Outcome, keepAnswerMs: number): Promise<Outcome> {
