@@ -8,6 +8,7 @@ const commands: Record<string, () => Promise<Command>> = {
   start: async () => (await import('./commands/start.ts')).start,
   check: async () => (await import('./commands/check.ts')).check,
   scan: async () => (await import('./commands/scan.ts')).scan,
+  deploy: async () => (await import('./commands/deploy.ts')).deploy,
   status: async () => (await import('./commands/status.ts')).status,
   import: async () => (await import('./commands/import.ts')).importFiles,
   feeds: async () => (await import('./commands/feeds.ts')).feeds,

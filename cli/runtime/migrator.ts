@@ -1,4 +1,5 @@
 import type { Migration } from './build.ts'
+import { CREATE_MIGRATIONS_TABLE } from './migrations-table.ts'
 
 /** A Worker that applies the migrations posted to it, each once and whole, and records them as wrangler does. */
 export default {
@@ -6,9 +7,7 @@ export default {
     for (const { database, name, statements } of await request.json<Migration[]>()) {
       const db = env[database]
       try {
-        await db.exec(
-          'CREATE TABLE IF NOT EXISTS d1_migrations (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, applied_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP NOT NULL)',
-        )
+        await db.exec(CREATE_MIGRATIONS_TABLE)
         if (await db.prepare('SELECT 1 FROM d1_migrations WHERE name = ?').bind(name).first()) continue
         await db.batch([
           ...statements.map((statement) => db.prepare(statement)),
