@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
+import { fetchNode } from './find-node.js'
 
 const root = new URL('..', import.meta.url)
 const readManifest = (path) => JSON.parse(readFileSync(new URL(path, root), 'utf8'))
@@ -23,5 +24,8 @@ if (!Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled))
   console.error('Installing dependencies. This happens once, and takes about a minute.')
   npm('ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error')
 }
-// The node package gets its binary from an install script, which npm may be set to skip.
-if (!existsSync(new URL('node_modules/node/bin', root))) npm('rebuild', 'node', '--ignore-scripts=false')
+// Scripts find Node 24 by a link, which npm leaves out when it has skipped the node package's install script.
+if (!existsSync(new URL('node_modules/.bin/node', root))) {
+  fetchNode()
+  npm('rebuild', 'node', '--ignore-scripts', '--loglevel=error')
+}

@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 // Runs the command line, on the Node 24 that is installed as a dependency where this one is older.
 import { spawn } from 'node:child_process'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { findNode } from './find-node.js'
 
 // Node's own code for a crash is 1, which here means flagged.
 const CRASH = 70
@@ -13,9 +12,8 @@ function crash(error) {
 }
 process.on('uncaughtException', crash)
 
-if (Number.parseInt(process.versions.node, 10) < 24) {
-  const require = createRequire(import.meta.url)
-  const node = join(dirname(require.resolve('node/package.json')), require('node/package.json').bin.node)
+const node = findNode()
+if (node !== process.execPath) {
   const child = spawn(node, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], { stdio: 'inherit' })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
   child.on('exit', (code) => process.exit(code ?? CRASH))

@@ -1,0 +1,11 @@
+// npm runs this before it packs, for an install from git, and after every install in a clone.
+import { spawnSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import { findNode } from './find-node.js'
+
+// A clone runs from source, so `npm ci` need not build. An install from git has built already, under `npm install`.
+if (process.env.npm_command !== 'ci') {
+  const script = fileURLToPath(new URL('../packaging/build-client.ts', import.meta.url))
+  // Standard output is left to `npm pack --json`.
+  process.exitCode = spawnSync(findNode(), [script], { stdio: ['ignore', 2, 2] }).status ?? 1
+}
