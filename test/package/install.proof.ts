@@ -58,10 +58,22 @@ describe.for([
     const simulator = await startSimulator()
     onTestFinished(simulator.stop)
     const { EGRESS_URL } = simulator.settings
-    using service = await startServing(project, ['npx', ...REDSHANK, 'start', '--port', '0'], { EGRESS_URL })
+    using service = await startServing(project, ['npx', ...REDSHANK, 'start', '--port', '0', '--no-sync'], {
+      EGRESS_URL,
+    })
     const content = `DATABASE_URL=postgres://app:${randomHex(16)}@db.internal/app`
     expect(await checkWithClient(service, 'secret-scan-text', { content })).toBe('flagged')
-    // SITE
+    const read = async (path: string) => {
+      const response = await fetch(service.url + path)
+      expect(response.status, path).toBe(200)
+      return response.text()
+    }
+    expect(await read('/openapi.json')).toContain('/v1/metered/breach')
+    for (const page of ['/', '/docs']) {
+      const assets = (await read(page)).match(/\/assets\/[\w.-]+/g) ?? []
+      expect(assets.join()).toMatch(/\.js/)
+      await Promise.all(assets.map(read))
+    }
     await service.interrupt()
     expect(await readdir(join(project, '.redshank'))).not.toContain('running')
   })

@@ -18,6 +18,7 @@ const POLICY = [
 
 async function serve(c: RequestContext): Promise<Response> {
   // Imported late, because the build reads these routes before there is any content.
+  // biome-ignore lint/correctness/noUndeclaredDependencies: the build supplies it.
   const file = (await import('site-content')).default[c.req.path]
   if (!file) throw new Refusal(404, 'There is no such file.')
   // The Host header is the caller's, and may hold quotes.
