@@ -32,7 +32,9 @@ async function attempt(world: World, purchase: Purchase, body: object, headers: 
       body: JSON.stringify(body),
       signal,
     })
-    const parsed: any = await response.json()
+    const text = await response.text()
+    // A reply outside the envelope is still one that the client saw.
+    const parsed = response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : {}
     answer = { status: response.status, headers: response.headers, body: parsed, data: parsed.data }
     world.note(response.headers.has('idempotent-replayed') ? 'answer replayed' : `status ${answer.status}`)
   } catch (error: any) {

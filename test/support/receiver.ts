@@ -8,7 +8,7 @@ export const PATIENTLY = { timeout: 45_000 }
 /** Registers a webhook at an address of the simulator's. Every event that a test reads has passed the library's check. */
 export async function registerReceiver(stack: Stack, customer: Customer, options: object = {}) {
   const source = `hooks.example/${randomHex(4)}`
-  const taken: { body: string; headers: Record<string, string> }[] = []
+  const taken: unknown[] = []
   const { data } = await customer.post('/v1/webhook/configure', { webhook_url: `https://${source}`, ...options })
 
   const receiver = {
@@ -19,7 +19,10 @@ export async function registerReceiver(stack: Stack, customer: Customer, options
     /** Every request, taken or not. */
     requests: () => stack.simulator.seen(source),
     /** What it has answered with a 2xx. */
-    events: (): any[] => taken.map(({ body, headers }) => new Webhook(receiver.secret).verify(body, headers)),
+    events(): any[] {
+      for (const one of taken) if (one instanceof Error) throw one
+      return [...taken]
+    },
     async waitFor(count: number) {
       await expect.poll(() => taken.length, PATIENTLY).toBeGreaterThanOrEqual(count)
       return receiver.events()
@@ -27,8 +30,13 @@ export async function registerReceiver(stack: Stack, customer: Customer, options
   }
   stack.simulator.serve(source, async (request) => {
     const { status } = receiver
-    if (status < 300) taken.push({ body: await request.text(), headers: Object.fromEntries(request.headers) })
+    if (status < 300) taken.push(await verify(request, receiver.secret).catch((error) => error))
     return new Response(null, { status, headers: { location: 'https://elsewhere.example/' } })
   })
   return receiver
+}
+
+/** On arrival, because the library refuses a signature that is five minutes old. */
+async function verify(request: Request, secret: string): Promise<unknown> {
+  return new Webhook(secret).verify(await request.text(), Object.fromEntries(request.headers))
 }
