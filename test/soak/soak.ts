@@ -5,7 +5,7 @@ import { SECOND, sleep } from '../../shared/platform/time.ts'
 import { audit } from './audit.ts'
 import { applySabotage, type Sabotage } from './sabotage.ts'
 import { EXPECTED, listMissing, type Quota, runStorm } from './storm.ts'
-import { watchAssets } from './traffic.ts'
+import { insist, watchAssets } from './traffic.ts'
 import { createWorld, makeBuildFaulty, openAccounts, type World } from './world.ts'
 
 export interface SoakOptions {
@@ -50,8 +50,9 @@ async function settle(world: World, patienceMs: number): Promise<string[]> {
 }
 
 /** Only a request that failed or was cut off may leave a hold, and it must lapse in its time. */
-async function auditHolds({ stack, weather, purchases }: World): Promise<string[]> {
-  const countHolds = async (): Promise<number> => (await stack.admin('status')).open_holds
+async function auditHolds(world: World): Promise<string[]> {
+  const { weather, purchases } = world
+  const countHolds = async (): Promise<number> => (await insist(world, 'status', {})).open_holds
   const attempts = purchases.flatMap((purchase) => purchase.attempts)
   const excuses = attempts.filter(({ answer }) => !answer || answer.status === 500).length
   const open = await countHolds()

@@ -66,10 +66,10 @@ export async function buy(world: World, random: Random): Promise<void> {
 }
 
 /** The operator repeats a request until it succeeds, so its effect must be there exactly once. */
-async function insist({ stack }: World, route: string, body: object): Promise<void> {
+export async function insist({ stack }: World, route: string, body: object): Promise<any> {
   for (let tries = 0; tries < OPERATOR_TRIES; tries++) {
     const answer = await stack.postAsAdmin(route, body).catch(() => null)
-    if (answer?.status === 200) return
+    if (answer?.status === 200) return answer.data
     if (answer && answer.status < 500) throw new Error(`${route} answered ${answer.status}: ${answer.body.error}`)
     await sleep(200)
   }

@@ -19,8 +19,9 @@ export const getWeather = () => current
 
 export async function refreshWeather(env: { EGRESS_URL: string }) {
   if (Date.now() - askedAt < ASK_EVERY_MS) return current
-  askedAt = Date.now()
   const told: Weather = await (await fetch(`${env.EGRESS_URL}/${WEATHER_HOST}/`)).json()
+  // Only now, or calls made meanwhile would meet the faults of a storm that is over.
+  askedAt = Date.now()
   current = { ...told, random: told.seed === current.seed ? current.random : createRandom(told.seed) }
   return current
 }
