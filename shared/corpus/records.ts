@@ -37,7 +37,10 @@ const indicator = indicatorFields.transform((record, context) => {
 })
 
 /** Exports put `name=value` or a login in this column, and neither may be kept. */
-const toCookieName = (text: string) => text.replace(/=.*/s, '').replace(/.*@.*/s, '').trim()
+function toCookieName(text: string): string {
+  const [name = ''] = text.split('=', 1)
+  return name.includes('@') ? '' : name.trim()
+}
 
 const session = z.object({
   email: emailField,

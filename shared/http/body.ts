@@ -1,4 +1,5 @@
 import { Refusal } from '../platform/errors.ts'
+import { findExcess } from '../platform/json-structure.ts'
 import { readBounded, TooLarge } from '../platform/streams.ts'
 import { raceDeadline } from '../platform/time.ts'
 
@@ -8,9 +9,6 @@ export interface BodyLimit {
 }
 
 const DEFAULT_LIMIT: BodyLimit = { bytes: 64 * 1024 }
-const DEEPEST_NESTING = 64
-/** Parsed, each `{}` costs some thirty times its bytes, and an isolate has 128 MB. */
-const MOST_CONTAINERS = 400_000
 const DISCARD_MS = 500
 
 /** It drops a byte-order mark. */
@@ -36,7 +34,8 @@ export async function readJson(request: Request, limit?: BodyLimit): Promise<unk
 }
 
 export function parseJsonBody(bytes: Uint8Array): unknown {
-  checkStructure(bytes)
+  const excess = findExcess(bytes)
+  if (excess) throw new Refusal(400, `The request body ${excess}.`)
   try {
     const text = decoder.decode(bytes)
     return /\S/.test(text) ? JSON.parse(text) : {}
@@ -53,24 +52,4 @@ export async function discardBody(request: Request): Promise<void> {
     while (!(await reader.read()).done);
   }
   await raceDeadline(drain(), Date.now() + DISCARD_MS, () => reader.cancel()).catch(() => {})
-}
-
-const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}')
-
-function checkStructure(bytes: Uint8Array): void {
-  let depth = 0
-  let containers = 0
-  let inString = false
-  for (let index = 0; index < bytes.length; index++) {
-    const byte = bytes[index]
-    if (byte === QUOTE) inString = !inString
-    else if (inString) index += byte === BACKSLASH ? 1 : 0
-    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--
-    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
-      if (++depth > DEEPEST_NESTING)
-        throw new Refusal(400, `The request body is nested deeper than ${DEEPEST_NESTING} levels.`)
-      if (++containers > MOST_CONTAINERS)
-        throw new Refusal(400, `The request body holds more than ${MOST_CONTAINERS} objects and lists.`)
-    }
-  }
 }

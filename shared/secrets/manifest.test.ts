@@ -68,6 +68,8 @@ test('what is no manifest or no name is refused', () => {
     expect(() => read(text)).toThrow('must be the JSON')
   expect(() => read({ dependencies: ['a'] })).toThrow('not an object')
   expect(() => read(`[${'{},'.repeat(400_000)}0]`)).toThrow('more than 400000')
+  expect(() => read(`{${'"a":0,'.repeat(500_000)}"b":0}`)).toThrow('more than 500000 members')
+  expect(() => read({ dependencies: { ...Array(100_001).fill('1') } })).toThrow('more than 100000 packages')
   for (const name of ['', '..', 'a/b', 'a b', '@scope', 'a?b'])
     expect(() => parsePackageName(name)).toThrow('not an npm')
   expect(parsePackageName(' @scope/name@^1.2 ')).toBe('@scope/name')

@@ -1,4 +1,5 @@
 import { InvalidValue } from '../identifiers/invalid.ts'
+import { findExcess } from '../platform/json-structure.ts'
 
 /** Where a dependency comes from. Only `registry` has maintainers to look up. */
 export type Origin = 'registry' | 'workspace' | 'local_path' | 'git' | 'url' | 'invalid_name'
@@ -14,8 +15,8 @@ type Json = Record<string, unknown>
 const PACKAGE_NAME = /^(?=.{1,214}$)(?:@[\w~-][\w.~-]*\/)?[\w~-][\w.~!*'()-]*$/
 const SECTIONS = ['dependencies', 'optionalDependencies', 'devDependencies', 'peerDependencies']
 const MODULES = 'node_modules/'
-/** Parsed, each `{}` costs some thirty times its bytes. */
-const MOST_CONTAINERS = 400_000
+/** Far more than can be screened, even with every nested copy counted. */
+const MOST_ENTRIES = 100_000
 
 /** A package's name, without the version that may follow it. */
 export function parsePackageName(text: string): string {
@@ -41,10 +42,8 @@ export function orderDependencies(all: Dependency[]): Dependency[] {
 }
 
 function parseText(text: string): Json {
-  const opening = /[[{]/g
-  for (let count = 0; opening.test(text); count++) {
-    if (count === MOST_CONTAINERS) throw new InvalidValue(`holds more than ${MOST_CONTAINERS} objects and lists`)
-  }
+  const excess = findExcess(new TextEncoder().encode(text))
+  if (excess) throw new InvalidValue(excess)
   try {
     const parsed: unknown = JSON.parse(text.trim())
     if (isObject(parsed)) return parsed
@@ -114,6 +113,12 @@ function stripVersion(spec: string): string {
   return at === -1 ? spec : spec.slice(0, at)
 }
 
+function entriesOf(value: unknown): [string, unknown][] {
+  if (!isObject(value)) return []
+  const names = Object.keys(value)
+  if (names.length > MOST_ENTRIES) throw new InvalidValue(`lists more than ${MOST_ENTRIES} packages in one place`)
+  return names.map((name) => [name, value[name]])
+}
+
 const isObject = (value: unknown): value is Json => typeof value === 'object' && value !== null && !Array.isArray(value)
-const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : [])
 const toText = (value: unknown): string => (typeof value === 'string' ? value : '')
