@@ -44,9 +44,13 @@ const SECRETS = {
   pan: 'pan card_number card cc cc_number card_no credit_card credit_card_number',
 }
 
+/** More than this is data, and only so much of it is looked at. */
+export const LONGEST_NAME = 300
+
 /** `First Seen`, `first-seen` and `firstSeen` are one name. */
 export function toKey(name: string): string {
   return name
+    .slice(0, LONGEST_NAME)
     .normalize('NFKC')
     .toLowerCase()
     .replace(/\(.*?\)|[^\p{L}\p{N}]/gu, '')
@@ -78,6 +82,7 @@ export function isSecretColumn(name: string): boolean {
 }
 
 export function isKnownColumn(name: string): boolean {
+  if (name.length > LONGEST_NAME) return false
   // A URL or an address is data, whatever its letters spell.
   return !/[@/:,;|\t]|\w\.\w/.test(name.replace(/\(.*?\)|:\s*$/g, '')) && knownKeys.has(toKey(name))
 }

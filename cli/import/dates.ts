@@ -24,6 +24,7 @@ const ZONES: Record<string, string> = {
 }
 const TIME =
   /(?:^|[\st,]+|\sat\s)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?\s*(?:(?:gmt|utc)?([+-]\d\d)(?::?(\d\d))?|(z|utc|gmt|[ecmp][sd]t|ces?t)\b)?/
+const LONGEST_DATE = 100
 /** Spreadsheets count days from 30 December 1899. */
 const UNIX_EPOCH_SERIAL = 25_569
 /** Chromium's cookie store counts microseconds from 1601. */
@@ -31,7 +32,7 @@ const CHROMIUM_EPOCH_MS = 11_644_473_600_000
 
 /** A date in a spelling that the schema reads. One that is not recognised is returned for the schema to refuse. */
 export function respellDate(value: string, order: DateOrder | undefined): string {
-  if (/^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?Z)?$/.test(value)) return value
+  if (value.length > LONGEST_DATE || /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?Z)?$/.test(value)) return value
   const text = value
     .toLowerCase()
     .replace(/\p{Pd}/gu, '-')

@@ -3,10 +3,10 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, test, vi } from 'vitest'
+import { publicRoutes } from '../../reference/routes.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { useStack } from '../support/use-stack.ts'
 import { toJsonSchema } from './from-schema.ts'
-import { routes } from './route-list.ts'
 import { TIMEOUT as timeout } from './runs.ts'
 import { admit, expectNoException } from './service.ts'
 
@@ -14,7 +14,7 @@ vi.stubEnv('MINIFLARE_WORKERD_V8_FLAGS', '--max-old-space-size=128')
 const stack = useStack({ seed: true })
 
 const USUAL_LIMIT = 64 * 1024
-const readers = routes.filter((route) => route.body)
+const readers = publicRoutes.filter((route) => route.body)
 
 /** Sends the start of a body and never its end, so that a route which reads to the end never answers. */
 async function sendUnfinished(route: Route, start: Buffer, headers: object = {}) {

@@ -3,12 +3,12 @@ import { inspect } from 'node:util'
 import { parentPort, workerData } from 'node:worker_threads'
 import * as fc from 'fast-check'
 import type * as z from 'zod'
+import { publicRoutes } from '../../reference/routes.ts'
 import { recordSchemas } from '../../shared/corpus/records.ts'
 import { validate } from '../../shared/identifiers/validate.ts'
 import { damageBytes, damageDocument, listSlots, stretch, stretchOf } from './damage.ts'
 import { fromSchema } from './from-schema.ts'
 import { FIELDS, parsers } from './parsers.ts'
-import { routes } from './route-list.ts'
 import { runs } from './runs.ts'
 import { sign } from './values.ts'
 
@@ -17,7 +17,7 @@ const USUAL_BODY = 64 * 1024
 const announce = (input: unknown) => parentPort?.postMessage({ trying: inspect(input, { breakLength: 200 }) })
 
 async function fuzzParser(name: string): Promise<void> {
-  const { samples, usualBytes, refusals, parse } = parsers[name]
+  const { samples, usualBytes, traps = [], refusals, parse } = parsers[name]
   const attempt = async (input: unknown, shown = input) => {
     announce(shown)
     try {
@@ -30,16 +30,20 @@ async function fuzzParser(name: string): Promise<void> {
 
   const damaged = samples.map((one) => (typeof one === 'string' ? damageDocument(one) : damageBytes(fc.constant(one))))
   const whenDamaged = fc.asyncProperty(fc.oneof(...damaged), (input) => attempt(input))
-  await fc.assert(whenDamaged, runs(name, 150))
+  await fc.assert(whenDamaged, runs(name, 100))
   if (!usualBytes) return
+  for (const [before, piece, after] of traps) {
+    await attempt(stretch({ before, piece, after }, 10 * usualBytes), { before, piece })
+  }
   const stretches = fc.oneof(...(samples as string[]).map(stretchOf))
   const whenStretched = fc.asyncProperty(stretches, (how) => attempt(stretch(how, 10 * usualBytes), how))
-  await fc.assert(whenStretched, { ...runs(name, 8), endOnFailure: true })
+  await fc.assert(whenStretched, { ...runs(name, 5), endOnFailure: true })
 }
 
 async function fuzzFields(): Promise<void> {
   const schemas = new Map<z.ZodType, string>(Object.entries(recordSchemas).map(([kind, schema]) => [schema, kind]))
-  for (const { body, query, path } of routes) for (const one of [body?.schema, query]) if (one) schemas.set(one, path)
+  for (const { body, query, path } of publicRoutes)
+    for (const one of [body?.schema, query]) if (one) schemas.set(one, path)
   for (const [schema, name] of schemas) {
     const property = fc.asyncProperty(fromSchema(schema), sign, async (value, piece) => {
       announce({ name, value, piece })

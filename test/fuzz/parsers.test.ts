@@ -52,6 +52,6 @@ test.for([...Object.keys(parsers), FIELDS])(
       void thread.terminate()
       thread = undefined
     }
-    expect(failure, failure).toBeUndefined()
+    if (failure) expect.fail(failure)
   },
 )

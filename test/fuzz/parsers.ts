@@ -39,6 +39,8 @@ export interface Parser {
   samples: (string | Uint8Array)[]
   /** The size of a large ordinary input. Text is stretched to ten times that. */
   usualBytes?: number
+  /** Stretches that a plainer pattern would take quadratic time over, or worse. */
+  traps?: [before: string, piece: string, after: string][]
   /** What it may throw. */
   refusals: (new (
     ...args: any[]
@@ -102,6 +104,7 @@ function readSigned(head: string) {
   }
 }
 
+const stixPattern = '{"type":"indicator","id":"indicator--1","pattern":"['
 const secrets = Object.keys(secretExamples).map((type) => `é key = "${fakeSecret(type)}"\n`)
 const files = { 'a/.env': secrets[0], [`${'long/'.repeat(30)}é.txt`]: secrets.join(''), empty: '' }
 const tarball = await packTarball(files)
@@ -123,10 +126,31 @@ export const parsers: Record<string, Parser> = {
     samples: ['ip', 'url', 'wallet'].flatMap((kind) => identifiers[kind]).concat('pat@example.com', '2001:db8::/32'),
   },
 
-  'CSV import': importer(...samples.tables),
-  'list import': importer(samples.list),
-  'JSON import': importer(...samples.jsonRecords),
-  'STIX import': importer(samples.stixBundle),
+  'CSV import': {
+    ...importer(...samples.tables),
+    traps: [
+      ['value,', '@.', ' x\nbad.example\n'],
+      ['value,', '(', '\nbad.example\n'],
+      ['value,first_seen\nbad.example,', 't', '\n'],
+      ['email,domain,cookie_name\npat@example.com,shop.example,', 'a', '\n'],
+    ],
+  },
+  'list import': {
+    ...importer(samples.list),
+    traps: [
+      ['bad.example\na', '/', '\n'],
+      ['bad.example\na', ',', 'a\n'],
+    ],
+  },
+  'JSON import': { ...importer(...samples.jsonRecords), traps: [['{"value":"a"}\n{', '/* ', '}\n']] },
+  'STIX import': {
+    ...importer(samples.stixBundle),
+    traps: [
+      [stixPattern, 'a', '"}'],
+      [`${stixPattern}url:value IN (`, "'a'  ", '"}'],
+      [`${stixPattern}'`, "\\\\'", '"}'],
+    ],
+  },
   'MISP import': importer(samples.mispEvent),
   'packed or UTF-16 import': {
     ...importer(gzipSync(samples.tables[0]), Buffer.from(`\ufeff${samples.tables[0]}`, 'utf16le')),

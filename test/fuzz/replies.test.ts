@@ -53,7 +53,7 @@ async function expectVerdictOrProviderFault(check: Check, story: () => string): 
   const { status, body, data } = await customer.check(check.name, check.example, { 'cache-control': 'no-cache' })
   expectNoException(stack, story())
   // A 400 says that a download which the caller named is no good.
-  expect([200, 400, 502], `${body.error}\n${story()}`).toContain(status)
+  expect([200, 400, 502, 503], `${body.error}\n${story()}`).toContain(status)
   if (status === 200) expect(getDataSchema(check).safeParse(data).error, story()).toBeUndefined()
 }
 

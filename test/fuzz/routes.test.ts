@@ -1,20 +1,23 @@
 // Every route against valid, nearly valid and malformed requests, made from its own description.
 import * as fc from 'fast-check'
-import { beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { publicRoutes } from '../../reference/routes.ts'
 import { encodeHeader } from '../../shared/billing/x402/payment.ts'
 import { catalogue } from '../../shared/checks/catalogue.ts'
 import { recordKinds, recordSchemas } from '../../shared/corpus/records.ts'
 import type { Route } from '../../shared/http/route.ts'
+import { startTcpResolver } from '../simulator/tcp-resolver.ts'
 import { useStack } from '../support/use-stack.ts'
 import { damageBytes, damageJson, damageText } from './damage.ts'
 import { fromSchema } from './from-schema.ts'
-import { routes } from './route-list.ts'
 import { runs, TIMEOUT as timeout } from './runs.ts'
 import { payments } from './samples.ts'
 import { admit, expectNoException } from './service.ts'
 import { anyJson, text } from './values.ts'
 
-const stack = useStack({ seed: true })
+const resolver = await startTcpResolver()
+afterAll(() => resolver.stop())
+const stack = useStack({ seed: true, settings: { DNS_TCP: resolver.address } })
 
 /** Values that no schema can know, by the name of their field or path parameter. */
 const known: Record<string, string> = { collection: 'iocs' }
@@ -23,8 +26,7 @@ beforeAll(async () => {
 })
 
 const READ_HEADERS = ['idempotency-key', 'cache-control', 'content-type', 'accept', 'origin', 'cf-connecting-ip']
-const encode = (value: unknown) => encodeURIComponent(String(JSON.stringify(value)?.replace(/^"|"$/g, '')))
-const escape = (value: string) => encodeURIComponent(value.toWellFormed().slice(0, 500))
+const toUrlPart = (value: string) => encodeURIComponent(value.toWellFormed().slice(0, 500))
 const toHeader = (value: string) => value.replace(/[^ -~\xa0-\xff]/g, '').slice(0, 500)
 const toJson = (value: unknown) => JSON.stringify(value)
 
@@ -47,13 +49,13 @@ function pathOf({ path, query }: Route): fc.Arbitrary<string> {
   const segments = path.split('/').map((segment) => {
     if (!segment.startsWith(':')) return fc.constant(segment)
     // With its ending, a value is never a dot segment, which would lead to another route.
-    const odd = fc.oneof(text.map(escape), fc.constantFrom('%', '%ff', '%ed%a0%80')).map((value) => `${value}x`)
+    const odd = fc.oneof(text.map(toUrlPart), fc.constantFrom('%', '%ff', '%ed%a0%80')).map((value) => `${value}x`)
     const sound = known[segment.slice(1)]
     return sound ? fc.oneof({ arbitrary: fc.constant(sound), weight: 5 }, odd) : odd
   })
   const toQuery = (members: any) =>
     Object.entries(members)
-      .map(([name, value]) => `${escape(name)}=${typeof value === 'string' ? escape(value) : encode(value)}`)
+      .map(([name, value]) => `${toUrlPart(name)}=${toUrlPart(typeof value === 'string' ? value : toJson(value))}`)
       .join('&')
   const search = query ? fromSchema(query).map(toQuery) : fc.constantFrom('', '', '%=%ff&a&a')
   return fc.tuple(fc.tuple(...segments), search).map(([parts, tail]) => `${parts.join('/')}?${tail}`)
@@ -71,6 +73,7 @@ function headersOf({ access }: Route): fc.Arbitrary<Record<string, string>> {
 async function expectDescribedReply(route: Route, path: string, init: RequestInit): Promise<any> {
   const response = await fetch(stack.url + path, { ...init, redirect: 'manual' })
   const body = await response.text()
+  console.log('STAT', route.access === 'x402' ? 'payg' : route.path, response.status)
   const story = `${response.status} ${body.slice(0, 500)}`
   expectNoException(stack)
   expect(response.status, story).not.toBe(500)
@@ -81,7 +84,7 @@ async function expectDescribedReply(route: Route, path: string, init: RequestIni
   return JSON.parse(body)
 }
 
-const findRoute = (path: string) => routes.find((route) => route.path.endsWith(path)) as Route
+const findRoute = (path: string) => publicRoutes.find((route) => route.path.endsWith(path)) as Route
 
 test('an MCP tool call with any arguments is never a failure of ours', { timeout }, async () => {
   const route = findRoute('/mcp')
@@ -105,7 +108,10 @@ test.for(recordKinds)('each %s record of an import is taken or rejected by itsel
   await fc.assert(property, { ...runs(kind, 3), endOnFailure: true })
 })
 
-const operations = routes.flatMap((route) => route.methods.map((method) => [method, route.path, route] as const))
+// The operator's come last, because they may erase what the others read.
+const operations = publicRoutes
+  .toSorted((a, b) => Number(a.access === 'admin') - Number(b.access === 'admin'))
+  .flatMap((route) => route.methods.map((method) => [method, route.path, route] as const))
 
 test.for(operations)('%s %s', { timeout }, async ([method, , route]) => {
   const admitted = await admit(stack, route)
@@ -113,6 +119,7 @@ test.for(operations)('%s %s', { timeout }, async ([method, , route]) => {
   const property = fc.asyncProperty(pathOf(route), headersOf(route), body, async (path, headers, body) => {
     await expectDescribedReply(route, path, { method, headers: { ...admitted, ...headers }, body })
   })
-  // A paid route shares its schema with a metered one.
-  await fc.assert(property, runs(method + route.path, route.access === 'x402' ? 4 : 14))
+  // A paid route shares its schema with a metered one, and a sweep of lookalikes is thousands of queries.
+  const count = route.access === 'x402' || route.path.endsWith('/domain') ? 4 : 14
+  await fc.assert(property, runs(method + route.path, count))
 })

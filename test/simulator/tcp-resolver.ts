@@ -12,6 +12,8 @@ export interface ResolverBehaviour {
   repliesPerConnection: number
   /** Holds back the end of each reply until the next one, so that messages straddle the chunks. */
   splitsFrames: boolean
+  /** Changes a reply, length prefix and all, before it is sent. */
+  alter?(frame: Buffer): Buffer
 }
 
 export interface TcpResolver {
@@ -63,7 +65,8 @@ function serve(socket: Socket, { behaviour, seen }: TcpResolver): void {
   const write = behaviour.splitsFrames ? createSplitter(socket) : (frame: Buffer) => socket.write(frame)
   const reply = (query: packet.Packet) => {
     if (!socket.writable) return
-    write(packet.streamEncode(answerQuery(behaviour.zone, query)))
+    const frame = packet.streamEncode(answerQuery(behaviour.zone, query))
+    write(behaviour.alter?.(frame) ?? frame)
     if (--repliesLeft === 0) socket.end()
   }
 

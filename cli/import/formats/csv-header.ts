@@ -2,7 +2,7 @@ import { parseIndicator } from '../../../shared/identifiers/indicator.ts'
 import { attempt } from '../../../shared/identifiers/invalid.ts'
 import { isComment } from '../../read-lines.ts'
 import { cleanCell } from '../cells.ts'
-import { isKnownColumn, toKey } from '../columns.ts'
+import { isKnownColumn, LONGEST_NAME, toKey } from '../columns.ts'
 import { splitCells } from './csv-cells.ts'
 
 export interface Header {
@@ -75,6 +75,6 @@ function readNames(text: string, delimiter: string): string[] {
 
 function isValue(cell: string): boolean {
   return /^\S*(@\S+\.|:\/\/|\[\.\])\S*$|^\d{1,3}(\.\d{1,3}){3}\b|^[0-9a-f]{32,}$|^\d{4}-\d\d-\d\d|^[\w-]+\.(com|net|org|example)$/i.test(
-    cell,
+    cell.slice(0, LONGEST_NAME),
   )
 }

@@ -2,7 +2,7 @@ import { isComment, type Line } from '../../read-lines.ts'
 import { isKnownColumn } from '../columns.ts'
 import { isObject, type Row, type Rows } from '../row.ts'
 import { isMisp, readMisp } from './misp.ts'
-import { parseJson } from './parse-json.ts'
+import { DEEPEST_NESTING, parseJson, TOO_DEEP } from './parse-json.ts'
 import { isStix, readStix } from './stix.ts'
 import type { StixNames } from './stix-names.ts'
 
@@ -12,6 +12,7 @@ export async function* readJson(batches: AsyncIterable<Line[]>, stixNames: StixN
     yield entries.flatMap(({ line, text }) => {
       if (!text.trim() || isComment(text)) return []
       const value = parseJson(text)
+      if (value === TOO_DEEP) return [{ line, fault: `The entry is nested deeper than ${DEEPEST_NESTING} levels.` }]
       return value === undefined ? [{ line, fault: 'The entry is not valid JSON.' }] : toRows(value, line, stixNames)
     })
   }

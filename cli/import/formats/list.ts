@@ -11,7 +11,7 @@ export function toEntry(text: string): string {
   return text
     .replace(/\s(#|;|\/\/).*|[\u200b\ufeff]/g, '')
     .trim()
-    .replace(/^"(.*)"[,;]?$|^(.*?)[,;]+$/, '$1$2')
+    .replace(/^"(.*)"[,;]?$|(?<![,;])[,;]+$/, '$1')
 }
 
 /** One value a line, with comments, and the lines of a hosts file. */
@@ -27,7 +27,7 @@ export async function* readList(batches: AsyncIterable<Line[]>): Rows {
       const names = SINKHOLE.test(entry) ? entry.split(/\s+/).slice(1) : null
       const values = names?.filter((name) => !OWN_NAMES.test(name)) ?? [entry]
       // A URL's parser would take the further columns of a table for part of its path.
-      if (!names && /\t|\/\S*\s/.test(entry))
+      if (!names && /\t|\/[^\s/]*\s/.test(entry))
         return [{ line, fault: 'The line holds more than one value. A table needs a header row.' }]
       return values.map((value) => ({ line, cells: { value } }))
     })

@@ -2,8 +2,9 @@ import { type Cells, isObject, listObjects, type Row } from '../row.ts'
 import type { StixNames } from './stix-names.ts'
 
 const COMPARISON =
-  /([\w-]+:[\w.'*[\]-]+)\s*(=|ISSUBSET|IN\b)\s*('(?:[^'\\]|\\.)*'|\((?:\s*'(?:[^'\\]|\\.)*'\s*,?)+\s*\))/g
-const STRING = /'((?:[^'\\]|\\.)*)'/g
+  /(?<![\w-])([\w-]+:[\w.'*[\]-]+)\s*(=|ISSUBSET|IN\b)\s*('(?:[^'\\]|\\.)*'|\(\s*(?:'(?:[^'\\]|\\.)*'[\s,]*)+\))/g
+/** One that is not closed runs to the end, so that no later quote is tried as a start. */
+const STRING = /'((?:[^'\\]|\\.)*)'?/g
 
 /** An address may be a range, so its type is left to its shape. */
 const PATHS: [RegExp, string][] = [
