@@ -8,10 +8,10 @@ import type { Route } from '../../shared/http/route.ts'
 import { useStack } from '../support/use-stack.ts'
 import { toJsonSchema } from './from-schema.ts'
 import { TIMEOUT as timeout } from './runs.ts'
-import { admit, expectNoException } from './service.ts'
+import { admit, EVERY_FEATURE, expectNoException } from './service.ts'
 
 vi.stubEnv('MINIFLARE_WORKERD_V8_FLAGS', '--max-old-space-size=128')
-const stack = useStack({ seed: true })
+const stack = useStack({ seed: true, settings: EVERY_FEATURE })
 
 const USUAL_LIMIT = 64 * 1024
 const readers = publicRoutes.filter((route) => route.body)

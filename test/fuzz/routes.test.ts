@@ -12,12 +12,12 @@ import { damageBytes, damageJson, damageText } from './damage.ts'
 import { fromSchema } from './from-schema.ts'
 import { runs, TIMEOUT as timeout } from './runs.ts'
 import { payments } from './samples.ts'
-import { admit, expectNoException } from './service.ts'
+import { admit, EVERY_FEATURE, expectNoException } from './service.ts'
 import { anyJson, text } from './values.ts'
 
 const resolver = await startTcpResolver()
 afterAll(() => resolver.stop())
-const stack = useStack({ seed: true, settings: { DNS_TCP: resolver.address } })
+const stack = useStack({ seed: true, settings: { ...EVERY_FEATURE, DNS_TCP: resolver.address } })
 
 /** Values that no schema can know, by the name of their field or path parameter. */
 const known: Record<string, string> = { collection: 'iocs' }
@@ -73,7 +73,6 @@ function headersOf({ access }: Route): fc.Arbitrary<Record<string, string>> {
 async function expectDescribedReply(route: Route, path: string, init: RequestInit): Promise<any> {
   const response = await fetch(stack.url + path, { ...init, redirect: 'manual' })
   const body = await response.text()
-  console.log('STAT', route.access === 'x402' ? 'payg' : route.path, response.status)
   const story = `${response.status} ${body.slice(0, 500)}`
   expectNoException(stack)
   expect(response.status, story).not.toBe(500)
