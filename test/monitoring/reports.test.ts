@@ -53,6 +53,8 @@ test('a degraded result is no verdict, and keeps its findings', async () => {
   expect(text).toContain('This result is degraded')
   expect(text).toContain('Score Not determined')
 
+  expect(await readText((await share({ degraded: false, outcome: 'unknown' })).url)).toContain('Outcome No verdict')
+
   const results = [
     { address: 'one', risk_level: 'LOW', degraded: true },
     { address: 'two', risk_level: 'LOW', degraded: false },

@@ -5,7 +5,7 @@ type Members = Record<string, unknown>
 
 /** Members that carry a verdict, which lead the page. */
 const HEADLINE =
-  /^(found|swapped|flagged|matched|verdict|grade|level|probability_tier|highest_\w+|(\w+_)?risk_(level|score))$/
+  /^(outcome|found|swapped|flagged|matched|verdict|grade|level|probability_tier|highest_\w+|(\w+_)?risk_(level|score))$/
 /** Members that count or list findings, or say whether there are any. */
 const TALLY = /(count|found|exposed|matches|_list|_flags|_factors)$/
 const REASSURING = /^(false|0|a|low|clean|none|safe)$/i
@@ -65,7 +65,7 @@ function renderMember(members: Members, name: string): Markup {
   const isVerdict = HEADLINE.test(name) || TALLY.test(name)
   const saysNothing = Array.isArray(value) ? value.length === 0 : isScalar(value) && REASSURING.test(String(value))
   const isWithheld = isDegraded(members) && saysNothing && (isVerdict || Array.isArray(value))
-  return isWithheld || (isVerdict && value === 'UNKNOWN')
+  return isWithheld || (isVerdict && (value === 'UNKNOWN' || value === 'unknown'))
     ? html`<span class="level unknown">No verdict</span>`
     : renderValue(value)
 }
