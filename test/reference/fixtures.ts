@@ -18,6 +18,13 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
   const read = (path: string) => fetch(stack.url + path, { headers: { 'x-rs-api-key': customer.key } })
   const { objects } = (await (await read('/v1/intel/taxii/collections/iocs/objects/')).json()) as any
   const other = { customer_id: (await stack.createCustomer()).id }
+  const payment = crypto.randomUUID()
+  await stack.query(
+    'ACCOUNTS',
+    `INSERT INTO payments (id, payment_key, proof, fingerprint, state, check_name, price, network, held_until, created_at)
+     VALUES (?1, ?1, '', '', 'settling', 'breach', 1, 'eip155:8453', 0, 0)`,
+    payment,
+  )
   return {
     parameters: {
       analysis_id: (await customer.check('scan-url', { url: cast.badUrl })).data.analysis_id,
@@ -30,6 +37,7 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
       '/v1/report/revoke': { report_id: (await share()).report_id },
       '/v1/account/keys/revoke': await addKey(),
       '/v1/admin/keys/revoke': await addKey(),
+      '/v1/admin/payments/resolve': { request_id: payment, outcome: 'failed' },
       '/v1/admin/keys/list': other,
       '/v1/admin/keys/create': other,
       '/v1/admin/accounts/update': { ...other, plan: 'intel_499' },
