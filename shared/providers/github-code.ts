@@ -1,13 +1,10 @@
 import { Buffer } from 'node:buffer'
 import * as z from 'zod'
-import { SECOND } from '../platform/time.ts'
 import { decodeText } from '../secrets/text-file.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import type { OutboundRequest, Reply } from './egress.ts'
+import { GITHUB_API, requestGitHub } from './github.ts'
 import { type ProviderContext, parseJsonReply, unreadable } from './provider.ts'
-import { readRetryAfter } from './retry-after.ts'
 
-const API = 'https://api.github.com'
 export const CODE_HITS_PER_PAGE = 100
 
 const codeHit = z.object({
@@ -28,15 +25,15 @@ export type CodePage = z.infer<typeof searchReply>
 const fileReply = z.object({ encoding: z.literal('base64'), content: z.string() })
 
 export async function searchCode(context: ProviderContext, phrase: string, page: number): Promise<Reading<CodePage>> {
-  const url = `${API}/search/code?q=${encodeURIComponent(`"${phrase}"`)}&per_page=${CODE_HITS_PER_PAGE}&page=${page}`
-  return parseJsonReply(await ask(context, { url }), searchReply)
+  const url = `${GITHUB_API}/search/code?q=${encodeURIComponent(`"${phrase}"`)}&per_page=${CODE_HITS_PER_PAGE}&page=${page}`
+  return parseJsonReply(await requestGitHub(context, { source: 'github', url }), searchReply)
 }
 
 /** The text of a file that a search named; empty if it has been removed since. */
 export async function getCodeFile(context: ProviderContext, hit: CodeHit): Promise<Reading<string>> {
   // The token goes along, so the address must be GitHub's own.
-  if (!hit.url.startsWith(`${API}/`)) return unreadable('github')
-  const reading = await ask(context, { url: hit.url, download: true })
+  if (!hit.url.startsWith(`${GITHUB_API}/`)) return unreadable('github')
+  const reading = await requestGitHub(context, { source: 'github', url: hit.url, download: true })
   const isRaw =
     reading.ok &&
     reading.value.status === 200 &&
@@ -44,21 +41,4 @@ export async function getCodeFile(context: ProviderContext, hit: CodeHit): Promi
   if (isRaw) return mapReading(reading, ({ body }) => decodeText(body))
   const file = parseJsonReply(reading, fileReply, { notFound: { encoding: 'base64', content: '' } })
   return mapReading(file, ({ content }) => decodeText(Buffer.from(content, 'base64')))
-}
-
-async function ask(
-  { egress, settings }: ProviderContext,
-  request: Omit<OutboundRequest, 'source'>,
-): Promise<Reading<Reply>> {
-  const headers = { accept: 'application/vnd.github+json', authorization: `Bearer ${settings.GITHUB_SEARCH_TOKEN}` }
-  const reading = await egress.request({ ...request, source: 'github', headers })
-  const wait = reading.ok && reading.value.status === 403 ? getWait(reading.value.headers) : undefined
-  return wait ? egress.throttled('github', wait) : reading
-}
-
-/** GitHub also reports a spent limit as 403. */
-function getWait(headers: Headers): number | undefined {
-  if (headers.get('x-ratelimit-remaining') !== '0') return readRetryAfter(headers)
-  const untilReset = Math.ceil(Number(headers.get('x-ratelimit-reset')) - Date.now() / SECOND)
-  return readRetryAfter(headers) ?? (untilReset > 0 ? untilReset : 60)
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { parseTimestamp, toIso } from '../platform/time.ts'
 import { type Reading, unanswered } from '../verdicts/reading.ts'
+import { GITHUB_API, requestGitHub } from './github.ts'
 import { type ProviderContext, parseJsonReply } from './provider.ts'
-import { readRetryAfter } from './retry-after.ts'
 
 export interface Repository {
   url: string
@@ -25,15 +25,8 @@ const searchReply = z.object({
 
 /** Up to 100 public repositories whose name, description or topics name the CVE. */
 export async function findCveRepositories(context: ProviderContext, cveId: string): Promise<Reading<Repository[]>> {
-  const { egress, settings } = context
-  const token = settings.GITHUB_SEARCH_TOKEN
-  const reply = await egress.request({
-    source: SOURCE,
-    url: `https://api.github.com/search/repositories?q=${encodeURIComponent(cveId)}&per_page=100`,
-    headers: { accept: 'application/vnd.github+json', ...(token && { authorization: `Bearer ${token}` }) },
-  })
-  if (reply.ok && reply.value.status === 403) return egress.throttled(SOURCE, readRetryAfter(reply.value.headers))
-  const reading = parseJsonReply(reply, searchReply)
+  const url = `${GITHUB_API}/search/repositories?q=${encodeURIComponent(cveId)}&per_page=100`
+  const reading = parseJsonReply(await requestGitHub(context, { source: SOURCE, url }), searchReply)
   if (!reading.ok) return reading
 
   // The search is loose: it also finds CVE-2021-442280 for CVE-2021-44228.
