@@ -23,18 +23,18 @@ export class ProviderBudgetObject extends DurableObject<Env> implements BudgetOb
       .map(({ at, party, unpaid }) => ({ at, party, unpaid: unpaid === 1 }))
   }
 
-  async take({ party, unpaid = false }: Spender, limits: Limit[]): Promise<number> {
+  async take({ party, unpaid = false, spare }: Spender & { spare?: boolean }, limits: Limit[]): Promise<number> {
     const now = Date.now()
     const paused = (this.ctx.storage.kv.get<number>('paused-until') ?? 0) - now
     if (paused > 0 || limits.length === 0) return Math.max(0, paused)
 
     this.#forget(now, getLookBackMs(limits))
     this.#refusedAt.delete(party)
-    const wait = getWait({ at: now, party, unpaid }, this.#spends, limits, this.#refusedAt.size)
+    const wait = getWait({ at: now, party, unpaid, spare }, this.#spends, limits, this.#refusedAt.size)
     if (wait === 0) {
       this.#spends.push({ at: now, party, unpaid })
       this.ctx.storage.sql.exec('INSERT INTO spends VALUES (?, ?, ?)', now, party, Number(unpaid))
-    } else if (!unpaid) {
+    } else if (!unpaid && !spare) {
       this.#refusedAt.set(party, now)
     }
     return wait

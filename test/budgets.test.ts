@@ -1,10 +1,13 @@
-import { expect, test } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { randomHex } from '../shared/platform/vault.ts'
+import { startTcpResolver } from './simulator/tcp-resolver.ts'
 import { atOnce, countStatuses } from './support/helpers.ts'
 import { useStack } from './support/use-stack.ts'
 
 const limits = { hibp: { per_minute: 1000, per_day: 20 }, hudsonrock: { per_minute: 1000, per_day: 5 } }
-const stack = useStack({ settings: { PROVIDER_LIMITS: JSON.stringify(limits) } })
+const resolver = await startTcpResolver()
+afterAll(() => resolver.stop())
+const stack = useStack({ settings: { PROVIDER_LIMITS: JSON.stringify(limits), DNS_TCP: resolver.address } })
 const someone = () => ({ email: `${randomHex(6)}@example.net` })
 
 test("a burst stays within the provider's budget, and leaves room for another account", async () => {
@@ -41,4 +44,22 @@ test('a provider is left alone for as long as its Retry-After asks, by every acc
   expect(status).toBe(502)
   expect(Number(headers.get('retry-after'))).toBeGreaterThan(500)
   expect(stack.simulator.seen()).toHaveLength(1)
+})
+
+test("a sweep's enrichment leaves cert-expiry enough of crt.sh", async () => {
+  const customer = await stack.createCustomer()
+  for (const letter of 'abcdef') resolver.behaviour.zone.set(`dunli${letter}n.com`, ['198.51.100.80'])
+  expect((await customer.check('domain', { domain: 'dunlin.com' })).data.lookalikes_found).toBe(6)
+  expect(stack.simulator.seen('crtsh')).toHaveLength(2)
+  // Only crt.sh can tell this, and it takes two requests.
+  expect((await customer.check('cert-expiry', { domain: 'dunlin.com' })).data).toMatchObject({ cert_found: false })
+})
+
+test('a batch queues for a provider that takes one request a second', async () => {
+  const addresses = [...'123456'].map((digit) => `0:${digit.repeat(64)}`)
+  const { data } = await (await stack.createCustomer()).check('wallet-screen-batch', { addresses })
+  expect(data.consulted).toContainEqual(expect.objectContaining({ source: 'tonapi', status: 'ok' }))
+  const times = stack.simulator.seen('tonapi').map(({ at }) => at)
+  expect(times).toHaveLength(6)
+  expect(times[5] - times[0]).toBeGreaterThan(3000)
 })

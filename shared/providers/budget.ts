@@ -14,7 +14,7 @@ export interface Spender {
 /** One provider's budget, shared by all Workers. */
 export interface BudgetObject {
   /** 0 when the request may be sent, and is counted; otherwise the milliseconds until one could be. */
-  take(spender: Spender, limits: Limit[]): Promise<number>
+  take(spender: Spender & { spare?: boolean }, limits: Limit[]): Promise<number>
   pause(ms: number): Promise<void>
 }
 
@@ -26,17 +26,21 @@ declare module '../platform/env.ts' {
 
 /** A wait this short is better spent here than by the caller's retry. */
 const PATIENCE = 3 * SECOND
+/** Where a provider takes a request or two a second, a batch has to queue for longer. */
+const PACED_PATIENCE = 15 * SECOND
 
 export function createBudget(env: Env, { party, unpaid }: Spender): Budget {
   return {
-    async take(source: Provider, deadline: number) {
+    async take({ source, spare }, deadline) {
       if (!isRationed(source, env)) return null
-      const giveUpAt = Math.min(deadline - SECOND, Date.now() + PATIENCE)
+      const limits = getLimits(source, env)
+      const isPaced = limits.some(({ windowMs }) => windowMs <= SECOND)
+      const giveUpAt = Math.min(deadline - SECOND, Date.now() + (isPaced ? PACED_PATIENCE : PATIENCE))
       try {
         for (;;) {
-          const wait = await env.BUDGETS.getByName(source).take({ party, unpaid }, getLimits(source, env))
+          const wait = await env.BUDGETS.getByName(source).take({ party, unpaid, spare }, limits)
           if (wait === 0) return null
-          if (Date.now() + wait > giveUpAt) {
+          if (wait > PATIENCE || Date.now() + wait > giveUpAt) {
             const retryAfter = Math.ceil(wait / SECOND)
             return unanswered(source, 'rate_limited', 'has no request budget left for now', { retryAfter })
           }

@@ -20,6 +20,8 @@ export interface OutboundRequest {
   maxRedirects?: number
   /** Fetches a file that an API call named, and so takes nothing from the provider's budget. */
   download?: boolean
+  /** One of many that only enrich: it is sent only while half of the provider's budget is unspent. */
+  spare?: boolean
 }
 
 export interface Reply<Body = Uint8Array> {
@@ -48,7 +50,7 @@ export interface Egress {
 /** Rations requests to providers. */
 export interface Budget {
   /** Null when one request may be sent now. It may wait for that, but not past `deadline`. */
-  take(source: Provider, deadline: number): Promise<Unanswered | null>
+  take(request: Pick<OutboundRequest, 'source' | 'spare'>, deadline: number): Promise<Unanswered | null>
   pause(source: Provider, seconds: number): Promise<void>
 }
 
@@ -86,7 +88,7 @@ export function createEgress(options: EgressOptions, connections = pLimit(CONNEC
     return connections(async () => {
       const late = () => unanswered(source, 'timeout', 'did not answer in time')
       if (Date.now() >= deadline) return late()
-      const spent = request.download ? null : await budget?.take(source, deadline)
+      const spent = request.download ? null : await budget?.take(request, deadline)
       if (spent) return spent
 
       const abort = new AbortController()

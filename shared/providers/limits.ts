@@ -23,7 +23,7 @@ const documented: Partial<Record<Provider, (settings: Settings) => Limit[]>> = {
   certspotter: () => [per(100, HOUR)],
   virustotal: () => [per(4, MINUTE), per(500, DAY)],
   goplus: () => [per(30, MINUTE)],
-  tonapi: () => [per(60, MINUTE)],
+  tonapi: () => [per(1, SECOND), per(60, MINUTE)],
   nvd: ({ NVD_API_KEY }) => [per(NVD_API_KEY ? 50 : 5, 30 * SECOND)],
   osv: () => [],
   github: () => [per(10, MINUTE)],

@@ -15,10 +15,16 @@ const SHARED_FROM_MS = 5 * SECOND
 /**
  * Milliseconds until `wanted` fits every limit, or 0. Within a limit:
  * - unpaid traffic gets at most a fifth;
+ * - a `spare` request leaves the second half to those that a verdict rests on;
  * - the last fifth is kept for payers who have had little of it, so one burst never shuts the others out;
  * - while other payers wait, each gets an equal share.
  */
-export function getWait(wanted: Spend, spends: Spend[], limits: Limit[], othersWaiting: number): number {
+export function getWait(
+  wanted: Spend & { spare?: boolean },
+  spends: Spend[],
+  limits: Limit[],
+  othersWaiting: number,
+): number {
   const waitFor = (counted: Spend[], { requests, windowMs }: Limit) => {
     if (requests === 0) return windowMs
     const blocking = counted.at(-requests)
@@ -28,11 +34,14 @@ export function getWait(wanted: Spend, spends: Spend[], limits: Limit[], othersW
 
   const waits = limits.flatMap((limit) => {
     const { requests, windowMs } = limit
-    const whole = waitFor(spends, limit)
+    const whole = waitFor(
+      spends,
+      wanted.spare && requests > 1 ? { requests: Math.floor(requests / 2), windowMs } : limit,
+    )
     if (windowMs < SHARED_FROM_MS || requests === 0) return [whole]
     const reserve = requests > 1 ? Math.ceil(requests / 5) : 0
     const unreserved = waitFor(spends, { requests: requests - reserve, windowMs })
-    if (wanted.unpaid) return [unreserved, waitFor(own, getUnpaidLimit(limit))]
+    if (wanted.unpaid) return [whole, unreserved, waitFor(own, getUnpaidLimit(limit))]
     const fromReserve = waitFor(own, { requests: Math.max(1, Math.floor(reserve / 2)), windowMs })
     const equalShare = waitFor(own, { requests: Math.ceil(requests / (othersWaiting + 1)), windowMs })
     return [whole, Math.min(unreserved, fromReserve), equalShare]

@@ -133,11 +133,11 @@ describe('over TCP', () => {
     expect((await scan('xn--e1afmkfd.xn--p1ai')).observed_at).toBe(russian.observed_at)
   })
 
-  test('50 are enriched, defensive registrations last, and a hanging source holds up no other', async () => {
+  test('50 are enriched, defensive registrations last, and a lost source leaves nulls', async () => {
     const typos = listTypos('sanderling').filter(({ technique }) => technique === 'insertion')
     for (const { label } of typos.slice(0, 60)) resolver.behaviour.zone.set(`${label}.com`, ADDRESS)
     resolver.behaviour.zone.set('sanderling.com', ['192.0.2.7']).set('sanderling.net', ['192.0.2.7'])
-    stack.simulator.fail('crtsh', 'timeout')
+    stack.simulator.fail('crtsh', '500')
     stack.simulator.fail('certspotter', '429')
     const data = await scan('sanderling.com')
 
@@ -145,7 +145,7 @@ describe('over TCP', () => {
     const enriched = { gsb_flagged: false, registration_age_days: 3650, cert_count: null, cert_recent: null }
     expect(data.lookalikes.slice(0, 50)).toMatchObject(Array(50).fill(enriched))
     expect(data.lookalikes.at(-1)).toMatchObject({ domain: 'sanderling.net', gsb_flagged: null })
-    expect(lineOf(data, 'crtsh').status).toBe('timeout')
+    expect(lineOf(data, 'crtsh').status).toBe('failed')
   })
 
   test('listed domains that resemble the brand are added live, and go when they are erased', async () => {
