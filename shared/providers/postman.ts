@@ -9,10 +9,10 @@ export const WORKSPACES_PER_PAGE = 25
 const workspace = z.looseObject({ slug: z.string(), publisherHandle: z.string() })
 export type Workspace = z.infer<typeof workspace>
 
-const ids = z.array(z.string()).catch([])
+const ids = z.array(z.string()).nullish()
 const searchReply = z.object({ data: z.array(z.object({ document: workspace })) })
-const lookupReply = z.object({ data: z.array(z.object({ id: z.string() })) })
-const contentsReply = z.object({ data: z.object({ dependencies: z.object({ collections: ids, environments: ids }) }) })
+const lookupReply = z.object({ data: z.tuple([z.object({ id: z.string() })], z.unknown()) })
+const contentsReply = z.object({ data: z.object({ elements: z.object({ collections: ids, environments: ids }) }) })
 const documentReply = z.object({ data: z.looseObject({}) })
 
 export function getWorkspacePage({ publisherHandle, slug }: Workspace): string {
@@ -46,20 +46,19 @@ export async function listDocuments(
 ): Promise<Reading<string[]>> {
   const path = `/workspaces?${new URLSearchParams({ handle, slug })}`
   const found = await callService(context, { service: 'workspaces', method: 'GET', path }, lookupReply)
-  const id = found.ok && found.value.data[0]?.id
-  if (!id) return mapReading(found, () => [])
-  const url = `${SITE}/_api/workspace/${encodeURIComponent(id)}`
-  return mapReading(
-    await requestJson(context, { source: 'postman', url }, contentsReply),
-    ({ data: { dependencies } }) => [
-      ...dependencies.collections.map((one) => `collection/${encodeURIComponent(one)}`),
-      ...dependencies.environments.map((one) => `environment/${encodeURIComponent(one)}`),
-    ],
-  )
+  if (!found.ok) return found
+  const contents = `/workspaces/${encodeURIComponent(found.value.data[0].id)}?include=elements`
+  const reading = await callService(context, { service: 'workspaces', method: 'GET', path: contents }, contentsReply)
+  return mapReading(reading, ({ data: { elements } }) => [
+    ...(elements.collections ?? []).map((id) => `collection/${encodeURIComponent(id)}`),
+    ...(elements.environments ?? []).map((id) => `environment/${encodeURIComponent(id)}`),
+  ])
 }
 
 export async function getDocument(context: ProviderContext, path: string): Promise<Reading<object>> {
-  const request = { source: 'postman', url: `${SITE}/_api/${path}?populate=true`, download: true } as const
+  // Without this, a collection holds only the ids of its requests.
+  const query = path.startsWith('collection/') ? '?populate=true' : ''
+  const request = { source: 'postman', url: `${SITE}/_api/${path}${query}`, download: true } as const
   return mapReading(await requestJson(context, request, documentReply), ({ data }) => data)
 }
 

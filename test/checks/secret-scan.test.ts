@@ -6,6 +6,7 @@ import { dockerHub } from '../simulator/providers/docker-hub.ts'
 import { githubCode } from '../simulator/providers/github-code.ts'
 import { huggingFace } from '../simulator/providers/hugging-face.ts'
 import { npm } from '../simulator/providers/npm.ts'
+import { postman } from '../simulator/providers/postman.ts'
 import { pypi } from '../simulator/providers/pypi.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
 import { useStack } from '../support/use-stack.ts'
@@ -119,6 +120,18 @@ test("GitHub's later pages are read, and its partial results and its 403 are not
     stack.simulator.serve('api.github.com/search/code', reply)
     expect(await scan('busy.example')).toMatchObject({ statuses: { github: status }, data: { found: null } })
   }
+})
+
+test.each([
+  ['/workspaces?handle', { data: [] }],
+  ['include=elements', { data: { elements: { collections: [{ id: '0' }] } } }],
+])('a Postman workspace whose %s cannot be read is not covered', async (call, reply) => {
+  stack.simulator.serve('www.postman.com/_api/ws/', async (request) =>
+    (await request.clone().text()).includes(call)
+      ? Response.json(reply)
+      : postman.handle(request, stack.simulator.state(postman)),
+  )
+  expect((await scan(cast.exposedDomain)).statuses.postman).toBe('skipped')
 })
 
 test('an error page in place of a file or an archive is not a clean file', async () => {

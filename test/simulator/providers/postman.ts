@@ -34,7 +34,6 @@ export const postman: SimulatedProvider<SimulatedWorkspace[]> = defineProvider<S
     if (kind === 'ws' && id === 'proxy' && request.method === 'POST')
       return proxy((await request.json()) as ProxiedCall, workspaces)
     const workspace = workspaces[Number(id)]
-    if (workspace && kind === 'workspace') return Response.json({ data: { id, dependencies: { collections: [id] } } })
     if (!workspace || kind !== 'collection') return notFound()
     const variables = Object.entries(workspace.variables).map(([key, value]) => ({ key, value }))
     return Response.json({ data: { id, variables, requests: [{ method: 'GET', url: workspace.url }] } })
@@ -46,6 +45,8 @@ function proxy({ service, path, body }: ProxiedCall, workspaces: SimulatedWorksp
     const found = workspaces.filter(({ url }) => url.includes(body.queryText)).slice(body.from, body.from + body.size)
     return Response.json({ data: found.map(({ handle, slug }) => ({ document: { slug, publisherHandle: handle } })) })
   }
+  const listed = /^\/workspaces\/(\d+)\?include=elements$/.exec(path)?.[1]
+  if (service === 'workspaces' && listed) return Response.json({ data: { elements: { collections: [listed] } } })
   const id = workspaces.findIndex(({ handle, slug }) => path === `/workspaces?handle=${handle}&slug=${slug}`)
   return service === 'workspaces' && id !== -1 ? Response.json({ data: [{ id: `${id}` }] }) : notFound()
 }
