@@ -81,7 +81,7 @@ export const assetIntel = defineCheck({
   input: z
     .object({
       action: z.enum(['register', 'sweep', 'list', 'remove']),
-      assets: z.array(parsedField('indicator', parseAsset)).max(50).optional(),
+      assets: z.array(parsedField('indicator', parseAsset)).max(50).nullish(),
     })
     .refine(({ action, assets }) => action === 'sweep' || action === 'list' || assets?.length, {
       path: ['assets'],
@@ -92,9 +92,9 @@ export const assetIntel = defineCheck({
   sources: { enrichedBy: ['indicators'] },
   failures: [500],
   isFree: ({ action }) => action === 'list' || action === 'remove',
-  async run({ action, assets = [] }, { env, accountId }) {
+  async run({ action, assets }, { env, accountId }) {
     if (!accountId) throw new Refusal(401, 'Assets belong to an account, so this check needs an API key.')
-    const distinct = [...new Map(assets.map((asset) => [asset.value, asset])).values()]
+    const distinct = [...new Map(assets?.map((asset) => [asset.value, asset])).values()]
     return { register, sweep, list, remove }[action](env, accountId, distinct)
   },
 })

@@ -16,16 +16,16 @@ const input = z
     packages: z
       .array(z.string().transform(readWith(parsePackageName)))
       .max(MOST_PACKAGES)
-      .optional(),
+      .nullish(),
     manifest: z
       .union([z.string(), z.record(z.string(), z.unknown())])
       .describe('A package.json or package-lock.json, as an object or as text.')
       .transform(readWith(readManifest))
-      .optional(),
+      .nullish(),
   })
-  .transform(({ packages = [], manifest = [] }) => {
-    const listed = packages.map((name): Dependency => ({ name, origin: 'registry', direct: true }))
-    return { dependencies: orderDependencies([...listed, ...manifest]) }
+  .transform(({ packages, manifest }) => {
+    const listed = (packages ?? []).map((name): Dependency => ({ name, origin: 'registry', direct: true }))
+    return { dependencies: orderDependencies([...listed, ...(manifest ?? [])]) }
   })
   .refine(({ dependencies }) => dependencies.length > 0, 'needs packages, or a manifest that lists dependencies')
   .refine(({ dependencies }) => dependencies.length <= MOST_PACKAGES, {

@@ -13,11 +13,11 @@ export const ROTATE = 'Revoke and replace each credential, most severe first, th
 /** `domain`, `vendor_domains` or both, read as one list without repeats. */
 export function domainsInput(
   mostVendors: number,
-): z.ZodType<{ domains: string[] }, { domain?: string; vendor_domains?: string[] }> {
+): z.ZodType<{ domains: string[] }, { domain?: string | null; vendor_domains?: string[] | null }> {
   return z
-    .object({ domain: domainField.optional(), vendor_domains: z.array(domainField).max(mostVendors).optional() })
-    .transform(({ domain, vendor_domains = [] }) => ({
-      domains: [...new Set([...(domain ? [domain] : []), ...vendor_domains])],
+    .object({ domain: domainField.nullish(), vendor_domains: z.array(domainField).max(mostVendors).nullish() })
+    .transform(({ domain, vendor_domains }) => ({
+      domains: [...new Set([...(domain ? [domain] : []), ...(vendor_domains ?? [])])],
     }))
     .refine(({ domains }) => domains.length > 0, 'needs domain or vendor_domains')
 }

@@ -23,12 +23,12 @@ function textField(name: string): z.ZodString {
 
 const input = z
   .object({
-    content: textField('content').optional().describe('The text to scan, up to 1 MiB of UTF-8.'),
+    content: textField('content').nullish().describe('The text to scan, up to 1 MiB of UTF-8.'),
     diff: textField('diff')
       .transform(readWith(requireDiff))
-      .optional()
+      .nullish()
       .describe('A unified diff, of which only added lines are scanned.'),
-    filename: z.string().max(1024).optional(),
+    filename: z.string().max(1024).nullish(),
     ignore_fingerprints: z
       .array(
         z
@@ -38,12 +38,9 @@ const input = z
           .regex(/^sha256:[0-9a-f]{16}$/),
       )
       .max(10_000)
-      .optional(),
+      .nullish(),
   })
-  .refine(
-    ({ content, diff }) => (content === undefined) !== (diff === undefined),
-    'needs exactly one of content and diff',
-  )
+  .refine(({ content, diff }) => (content == null) !== (diff == null), 'needs exactly one of content and diff')
 
 export const secretScanText = defineCheck({
   name: 'secret-scan-text',
@@ -79,9 +76,9 @@ export const secretScanText = defineCheck({
   sources: {},
   failures: [],
   bodyLimit: { bytes: 8 * 2 ** 20, status: 413 },
-  async run({ content, diff = '', filename = null, ignore_fingerprints }) {
+  async run({ content, diff, filename = null, ignore_fingerprints }) {
     const scans =
-      content === undefined ? scanDiff(diff) : [{ ...scanText(content), file: null, bytes: Buffer.byteLength(content) }]
+      content == null ? scanDiff(diff ?? '') : [{ ...scanText(content), file: null, bytes: Buffer.byteLength(content) }]
     const ignored = new Set(ignore_fingerprints)
     const all = scans.flatMap(({ file, secrets }) =>
       secrets.map(({ type, description, severity, line, byteOffset, length, fingerprint, llmProvider }) => ({
