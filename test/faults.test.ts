@@ -112,6 +112,73 @@ test.each(groupBySource(corpusRows))('%s never loaded', async (part, group) => {
   await Promise.all(group.map((row) => expectPrescribedAnswer(row, 500))).finally(() => rename('hidden', part))
 })
 
+const domain = 'quiet-firm.example'
+const [evm, ton] = [`0x${'c1'.repeat(20)}`, `0:${'c1'.repeat(32)}`]
+const file = 'https://downloads.example.org/notes.txt'
+
+/** A finding would hide a false "clean". These find nothing; by `check source`, or else by check. */
+const quietRequests: Record<string, object> = {
+  'oauth-watchlist': { email: cast.cleanEmail },
+  'bulk-identity-risk': { targets: [{ domain }] },
+  'supply-chain': { vendor_domains: [domain] },
+  'dependency-risk': { packages: ['example-tidy'] },
+  'wallet-risk tonapi': { address: ton },
+  'wallet-screen-batch': { addresses: [evm] },
+  'wallet-screen-batch tonapi': { addresses: [ton] },
+  'campaign-scan': { emails: [cast.cleanEmail] },
+  'campaign-scan indicators': { domains: [domain] },
+  'campaign-scan webrisk': { domains: [domain] },
+  'campaign-scan ofac': { wallets: [evm] },
+  'campaign-scan goplus': { wallets: [evm] },
+  'campaign-scan tonapi': { wallets: [ton] },
+  'campaign-scan twilio': { phones: [cast.cleanPhone] },
+  'campaign-scan virustotal': { file_urls: [file] },
+  'threat-actor': { action: 'exploit-chatter', cve_id: 'CVE-1999-9999' },
+  'threat-actor attack': { actor: 'Nobody Known' },
+  'tech-stack-cve': { tech_stack: ['SQLite'] },
+  'bulk-ioc': { iocs: [domain] },
+}
+const anyQuiet = {
+  domain,
+  ioc: domain,
+  address: evm,
+  contract_address: evm,
+  url: file,
+  file_url: file,
+  cve_id: 'CVE-1999-9999',
+  package_name: '@example/forecast-mcp',
+}
+
+async function expectNoVerdict({ check, sources }: Row) {
+  const request = quietRequests[`${check.name} ${sources}`] ?? quietRequests[check.name] ?? anyQuiet
+  const { status, headers, body, data } = await send(check, request)
+  const soft = (value: unknown) => expect.soft(value, `${check.name}: ${JSON.stringify(body).slice(0, 700)}`)
+  if (status !== 200) return soft(status).toBeGreaterThanOrEqual(500)
+  soft([data.degraded, data.outcome, headers.get('x-rs-charged-usd')]).toEqual([true, 'unknown', '0.00'])
+  soft(JSON.stringify(data)).not.toMatch(/"(LOW|CLEAN|NO_FINDINGS|A)"|"(found|matched)":false|[^s]_score":0[,}]/)
+}
+
+/** An essential provider's loss is always an error, but a feed can also be stale. A sweep's subjects are the account's. */
+const decisiveRows = rows.filter(
+  ({ check, role, sources }) =>
+    role === 'restsOn' ||
+    (role === 'essential' && check.name !== 'asset-intel' && /^(indicators|victims|attack)$/.test(`${sources}`)),
+)
+
+test.each(groupBySource(decisiveRows))('without %s, finding nothing is unknown and free', async (source, group) => {
+  if (!corpusRows.includes(group[0])) {
+    for (const one of group[0].sources) stack.simulator.fail(one, '500')
+    await Promise.all(group.map(expectNoVerdict))
+    return
+  }
+  const change = (sql: string) => stack.query('CORPUS', `UPDATE loads SET ${sql}`, source)
+  await change('stale_at = -coalesce(stale_at, 1) WHERE part = ?')
+  await Promise.all(group.map(expectNoVerdict))
+  await change(`stale_at = nullif(-stale_at, 1), part = 'hidden' WHERE part = ?`)
+  await Promise.all(group.map(expectNoVerdict))
+  await change(`part = ? WHERE part = 'hidden'`)
+})
+
 test('an unreadable corpus is never clean', async () => {
   await stack.query('CORPUS', 'ALTER TABLE loads RENAME TO hidden')
   const dependent = corpusRows.filter(({ role }) => role !== 'enrichedBy')

@@ -98,3 +98,10 @@ test('only a keyed link check starts a scan, and free scans leave the budget to 
   expect(overBudget.consulted).toContainEqual(expect.objectContaining({ source: 'virustotal', status: 'skipped' }))
   expect((await customer.check('scan-url', { url: cast.badUrl })).data.status).toBe('pending')
 })
+
+test('a link of which nothing is known is never clean', async () => {
+  const request = { url: 'https://example.org/', scan: false }
+  const keyed = await (await stack.createCustomer()).post('/v1/link-check', request)
+  const anonymous = await stack.post('/v1/link-check', request, from('192.0.2.11'))
+  expect([keyed.data, anonymous.data]).toMatchObject(Array(2).fill({ outcome: 'unknown', degraded: false }))
+})

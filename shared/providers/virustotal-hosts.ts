@@ -3,6 +3,7 @@ import { SECOND, toIso } from '../platform/time.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
 import type { ProviderContext } from './provider.ts'
 import { requestVirusTotal } from './virustotal.ts'
+import { countEngines, engineCountsSchema } from './virustotal-scans.ts'
 
 export interface Host {
   type: 'domain' | 'ip'
@@ -11,7 +12,7 @@ export interface Host {
 
 export interface HostReport {
   reputation: number | null
-  /** Counts of engines. VirusTotal's `total_votes` counts its users instead. */
+  /** Counts of engines, or null where none has judged it. VirusTotal's `total_votes` counts its users instead. */
   malicious: number | null
   suspicious: number | null
   asOwner: string
@@ -26,7 +27,7 @@ const reportReply = z.object({
   data: z.object({
     attributes: z.object({
       reputation: z.int().nullish(),
-      last_analysis_stats: z.object({ malicious: z.int().optional(), suspicious: z.int().optional() }).nullish(),
+      last_analysis_stats: engineCountsSchema.nullish(),
       as_owner: z.string().nullish(),
       country: z.string().nullish(),
     }),
@@ -49,7 +50,8 @@ export async function getHostReport(context: ProviderContext, host: Host): Promi
   if (!report.ok) return report
   if (!report.value) return { ...report, value: null }
 
-  const { reputation, last_analysis_stats: engines, as_owner, country } = report.value.data.attributes
+  const { reputation, last_analysis_stats: counts, as_owner, country } = report.value.data.attributes
+  const engines = counts && countEngines(counts) > 0 ? counts : null
   const request = { path: `${path}/resolutions` }
   const history = await requestVirusTotal(context, request, resolutionsReply, { notFound: { data: [] } })
   return mapReading(history, ({ data }) => ({

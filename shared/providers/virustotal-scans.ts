@@ -11,18 +11,18 @@ export const LARGEST_FILE_MB = 32
 
 const count = z.int().min(0)
 // Engines that timed out or could not read the file gave no opinion, and are dropped here.
-const stats = z.object({
+export const engineCountsSchema = z.object({
   malicious: count,
   suspicious: count.default(0),
   harmless: count.default(0),
   undetected: count.default(0),
 })
-export type EngineCounts = z.infer<typeof stats>
+export type EngineCounts = z.infer<typeof engineCountsSchema>
 
 const submission = z.object({ data: z.object({ id: z.string().min(1) }) }).transform((reply) => reply.data.id)
 
 const fileReport = z
-  .object({ data: z.object({ attributes: z.object({ last_analysis_stats: stats.optional() }) }) })
+  .object({ data: z.object({ attributes: z.object({ last_analysis_stats: engineCountsSchema.optional() }) }) })
   .transform(({ data: { attributes } }) => {
     const counts = attributes.last_analysis_stats
     return counts && countEngines(counts) > 0 ? counts : null
@@ -30,7 +30,7 @@ const fileReport = z
 
 /** An unfinished analysis shows zeros, which must not be read as counts. */
 const progress = z.union([
-  z.object({ status: z.literal('completed'), stats }).transform((attributes) => attributes.stats),
+  z.object({ status: z.literal('completed'), stats: engineCountsSchema }).transform((attributes) => attributes.stats),
   z.object({ status: z.enum(['queued', 'in-progress']) }).transform(() => 'running' as const),
 ])
 const analysis = z.object({ data: z.object({ attributes: progress }) }).transform((reply) => reply.data.attributes)

@@ -136,6 +136,13 @@ describe('with every provider and the demo corpus', () => {
     expect((await customer.check('identity-graph', clean)).data).not.toHaveProperty('recommendation')
   })
 
+  test('cards that are known by a shorter BIN do not clear a longer one', async () => {
+    const customer = await stack.createCustomer()
+    const ask = async (bin: string) => (await customer.check('card-exposure', { bin })).data
+    expect(await ask('41111111')).toMatchObject({ bin_exposed_card_count: 0, outcome: 'unknown' })
+    expect(await ask('41111211')).toMatchObject({ bin_exposed_card_count: 0, outcome: 'clean' })
+  })
+
   test('card-exposure answers only what was asked', async () => {
     const members = async (body: object) => {
       const { degraded, checked_at, consulted, outcome, ...own } = (await customer.check('card-exposure', body)).data

@@ -119,6 +119,22 @@ describe('ip-intel', () => {
     expect(data.outcome).toBe('unknown')
   })
 
+  test.each([
+    ['192.0.2.101', undefined],
+    ['192.0.2.102', { malicious: 0, suspicious: 0, harmless: 0, undetected: 0, timeout: 3 }],
+  ])('%s, which no engine has judged, is not clean', async (ip, last_analysis_stats) => {
+    stack.simulator.serve('www.virustotal.com/', ({ url }) =>
+      Response.json({
+        data: url.endsWith('/resolutions') ? [] : { attributes: { reputation: 0, last_analysis_stats } },
+      }),
+    )
+    expect((await ask('ip-intel', { ip })).data).toMatchObject({
+      found: true,
+      malicious_votes: null,
+      outcome: 'unknown',
+    })
+  })
+
   test('losing the passive DNS half is an error, and is not cached', async () => {
     stack.simulator.fail('virustotal', '500', { times: 1, when: ({ url }) => url.pathname.endsWith('/resolutions') })
     expect((await ask('ip-intel', { domain: cast.exposedDomain })).status).toBe(502)

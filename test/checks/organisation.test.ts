@@ -143,6 +143,15 @@ test('ransomware-risk counts only what was stolen before the listing', async () 
   })
 })
 
+test('with Hudson Rock down, an earlier theft is not ruled out', async () => {
+  const records = [{ domain: 'listed.example', group: 'ExampleLocker', discovered: '2020-01-01' }]
+  await stack.admin('corpus/import', { kind: 'victim', source: 'others', records })
+  const count = async (domain: string) => (await check('ransomware-risk', { domain })).pre_ransomware_ioc_count
+  expect(await count('listed.example')).toBe(0)
+  stack.simulator.fail('hudsonrock', '500')
+  expect([await count('listed.example'), await count(cast.exposedDomain)]).toEqual([null, 4])
+})
+
 test('cve-identity-risk weighs the CVE and the organisation', async () => {
   const both = await check('cve-identity-risk', { ...exposed, cve_id: cast.exploitedCve.toLowerCase() })
   expect(both).toMatchObject({

@@ -4,10 +4,11 @@ import { scamkitMatch } from '../../shared/checks/scans/scamkit-match.ts'
 import { cast } from '../simulator/cast.ts'
 import { DEMO_FAMILY, demoBranding } from '../simulator/kits.ts'
 import { seedCorpus } from '../simulator/seed.ts'
+import { eventually } from '../support/helpers.ts'
 import type { Customer } from '../support/stack.ts'
 import { useStack } from '../support/use-stack.ts'
 
-const stack = useStack({ settings: { PROVIDER_TIMEOUT_MS: '4000' } })
+const stack = useStack()
 const KIT = scamkitMatch.example.fingerprint_id
 
 let customer: Customer
@@ -29,12 +30,15 @@ describe('with nothing imported', () => {
     })
   })
 
-  test('a sub-check that the deployment lacks is named, and left out', async () => {
+  test('a sub-check that the deployment lacks is named, degrades nothing, and rules out LOW', async () => {
     expect(await scan({ emails: [cast.cleanEmail], fingerprint_ids: [KIT] })).toMatchObject({
-      risks: ['LOW', 'UNKNOWN'],
+      risks: ['UNKNOWN', 'UNKNOWN'],
       aggregate_risk: 'UNKNOWN',
       indicators: [
-        { results: { breach: { status: 'ok' }, sessions: { status: 'not_configured', flagged: null } } },
+        {
+          degraded: false,
+          results: { breach: { status: 'ok' }, sessions: { status: 'not_configured', flagged: null } },
+        },
         {},
       ],
       charged: '5.50',
@@ -90,12 +94,17 @@ describe('with the demo corpus', () => {
   })
 
   test('a host that hangs holds up no other indicator', async () => {
-    stack.simulator.fail('customer-url', 'timeout', { when: ({ url }) => url.host.startsWith('parcel.') })
-    const urls = [...'abcdef'].map((path) => `https://parcel.bad.example/${path}`)
-    const { indicators } = await scan({ urls: [...urls, 'https://post.bad.example/'] })
-    expect(indicators.map(({ results }) => results.kit.status)).toEqual([...Array(6).fill('failed'), 'ok'])
-    const hosts = stack.simulator.seen('customer-url').map(({ url }) => url.host)
-    expect(hosts.indexOf('post.bad.example')).toBeLessThan(3)
+    const release = Promise.withResolvers<void>()
+    stack.simulator.serve('slow.example/', () => release.promise.then(() => new Response(null, { status: 503 })))
+    const urls = [...'abcdef'].map((path) => `https://slow.example/${path}`)
+    const scanning = scan({ urls: [...urls, 'https://post.bad.example/'] })
+    await eventually(() => stack.simulator.seen('customer-url')).toHaveLength(1)
+    expect(stack.simulator.seen('slow.example/').length).toBeLessThanOrEqual(2)
+    release.resolve()
+    expect((await scanning).indicators.map(({ results }) => results.kit.status)).toEqual([
+      ...Array(6).fill('failed'),
+      'ok',
+    ])
   })
 })
 

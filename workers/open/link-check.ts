@@ -19,7 +19,7 @@ export const openLinkCheck = defineCheck({
   }),
   async run({ url, scan }, context) {
     const { report, evidence, firstLook } = await screenLink(context, url)
-    const coverage = assess(evidence)
+    const coverage = { ...assess(evidence), inconclusive: true }
     if (!context.accountId) return { ...coverage, data: report }
 
     const submission = scan === false ? skip('was not asked, because scan is false') : await submit(context, url)

@@ -47,6 +47,7 @@ export const cardExposure = defineCheck({
         restsOn: [card, range].filter((reading) => reading !== null),
         flagged: Boolean(card?.value || range?.value.count),
       }),
+      inconclusive: !card && range?.value.hasShorter,
       data: {
         ...(card && { card_exposed: card.value !== null }),
         ...(card?.value && { last4: card.value.last4, first_seen: card.value.firstSeen }),

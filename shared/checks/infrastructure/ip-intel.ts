@@ -63,7 +63,7 @@ export const ipIntel = defineCheck({
     const { reading } = await rememberReading(context.cache, cacheEntry(input), load, isFinding)
     const report = requireAnswer(reading).value
     const coverage = assess({ restsOn: [reading], enrichedBy: [corpus], flagged: isFinding(report) })
-    return { ...coverage, inconclusive: report === null, data: describe(host, report) }
+    return { ...coverage, inconclusive: report?.malicious == null, data: describe(host, report) }
   },
 })
 

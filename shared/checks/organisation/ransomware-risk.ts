@@ -60,8 +60,11 @@ export const ransomwareRisk = defineCheck({
       mapReading(infections, (found) => (isEarlier(found.last_employee_compromised) ? found.employees : 0)),
       mapReading(sessions, (summary) => summary.earlier),
       mapReading(credentials, (found) => found.filter(({ seenAt }) => isEarlier(seenAt)).length),
-    ].flatMap((reading) => valueOrNull(reading) ?? [])
-    const earlier = counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null
+    ]
+    const total = counts.reduce((sum, reading) => sum + (valueOrNull(reading) ?? 0), 0)
+    // Records that the operator never imported are no gap, but a source that failed may hold some.
+    const isWhole = [list, ...counts].every(({ status }) => status === 'ok' || status === 'not_loaded')
+    const earlier = total > 0 || isWhole ? total : null
     const employees = valueOrNull(infections)?.employees ?? null
 
     const coverage = assess({

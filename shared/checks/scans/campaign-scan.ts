@@ -50,8 +50,8 @@ export const campaignScan = defineCheck({
     'Screens up to 25 mixed indicators of one suspected campaign, and finds the kits and drop hosts that they share.',
   description:
     'Pages in urls are fetched and fingerprinted. Files are looked up by hash, and never uploaded. A repeated indicator is scanned once. ' +
-    'A sub-check that the deployment lacks is not_configured and left out; one that fails degrades its indicator. ' +
-    'LOW means that no source consulted lists it, and no more.',
+    'A sub-check that the deployment lacks is not_configured; one that fails degrades its indicator. ' +
+    'LOW means that every sub-check answered and none found anything, and no more.',
   price: usd(5.5),
   input,
   output: z.object({

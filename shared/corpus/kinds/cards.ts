@@ -48,16 +48,23 @@ export async function findCard(
   )
 }
 
-/** The cards whose BIN starts with `bin`. */
-export async function summariseBin(
-  env: Env,
-  bin: string,
-): Promise<Reading<{ count: number; lastSeen: string | null }>> {
+export interface BinSummary {
+  /** The cards whose BIN starts with the one asked for. */
+  count: number
+  lastSeen: string | null
+  /** Some cards are known only by the start of that BIN, and so may or may not be in its range. */
+  hasShorter: boolean
+}
+
+export async function summariseBin(env: Env, bin: string): Promise<Reading<BinSummary>> {
   const query = env.CORPUS.prepare(
-    `SELECT count(DISTINCT card_hash) AS count, max(coalesce(first_seen, ingested_at)) AS seen FROM cards
-    WHERE bin >= ?1 AND bin < ?1 || '~'`,
+    `SELECT count(DISTINCT card_hash) AS count, max(coalesce(first_seen, ingested_at)) AS seen,
+      EXISTS (SELECT 1 FROM cards WHERE bin IN (substr(?1, 1, 6), substr(?1, 1, 7)) AND bin <> ?1) AS shorter
+    FROM cards WHERE bin >= ?1 AND bin < ?1 || '~'`,
   ).bind(bin)
-  return mapReading(await readPart<{ count: number; seen: number }>(env, 'cards', query), ([row]) =>
-    row?.count ? { count: row.count, lastSeen: toIso(row.seen) } : { count: 0, lastSeen: null },
-  )
+  return mapReading(await readPart<{ count: number; seen: number; shorter: number }>(env, 'cards', query), ([row]) => ({
+    count: row?.count ?? 0,
+    lastSeen: row?.count ? toIso(row.seen) : null,
+    hasShorter: Boolean(row?.shorter),
+  }))
 }

@@ -69,19 +69,19 @@ function createWildcardTest(
   resolver: Resolver,
   known: string[],
 ): (name: string, addresses: string[]) => Promise<boolean> {
-  const zones = new Map<string, Promise<string[][]>>()
+  const zones = new Map<string, Promise<(string[] | null)[]>>()
   const probe = async (zone: string) => {
     const reading = await lookUp(resolver, `${randomHex(12)}.${zone}`)
     // The next name found in this zone probes again.
     if (!reading.ok) zones.delete(zone)
-    return reading.ok ? reading.value.addresses : []
+    return reading.ok ? reading.value.addresses : null
   }
   return async (name, addresses) => {
     if (addresses.length === 0 || known.includes(name)) return false
     const zone = name.slice(name.indexOf('.') + 1)
     const probes = zones.get(zone) ?? Promise.all([probe(zone), probe(zone)])
     zones.set(zone, probes)
-    const [first = [], second = []] = await probes
+    const [first = [], second = first] = (await probes).filter((answer) => answer !== null)
     if (first.length + second.length === 0) return false
     return first.toSorted().join() !== second.toSorted().join() || addresses.some((one) => first.includes(one))
   }

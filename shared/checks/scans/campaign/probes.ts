@@ -123,11 +123,9 @@ export async function probeFile(context: CheckContext, url: string): Promise<Rec
     severity: found?.malicious ? 'HIGH' : found?.suspicious ? 'MEDIUM' : null,
     data: { sha256, known: found !== null, ...found },
   }))
-  // No engine has judged it, or none can be asked: an unlisted hash clears no file.
-  const isUnjudged = !counts.ok || counts.value === null
-  const corpus = toProbe(hits, (all) => judgeHit(all.find(Boolean)))
+  const isUnjudged = counts.ok && counts.value === null
   return {
-    corpus: isUnjudged && !corpus.evidence.flagged ? { ...corpus, risk: 'UNKNOWN' } : corpus,
+    corpus: toProbe(hits, (all) => judgeHit(all.find(Boolean))),
     file: isUnjudged ? { ...engines, risk: 'UNKNOWN' } : engines,
   }
 }

@@ -33,7 +33,7 @@ function getHighestRisk(risks: (Risk | null)[]): Risk {
   return (['CRITICAL', 'HIGH', 'MEDIUM', 'UNKNOWN', 'LOW'] as const).find((risk) => risks.includes(risk)) ?? 'UNKNOWN'
 }
 
-/** Sub-checks that the deployment lacks are left out of the verdict, unless there is no other. */
+/** A sub-check that the deployment lacks degrades nothing, unless there is no other. It still rules out LOW. */
 export function toItem(type: IndicatorReport['type'], indicator: string, probes: Record<string, Probe>): Item {
   const all = Object.values(probes)
   const counted = all.every(isLacking) ? all : all.filter((probe) => !isLacking(probe))
@@ -44,7 +44,10 @@ export function toItem(type: IndicatorReport['type'], indicator: string, probes:
     flagged,
   }
   const { degraded } = getCoverage(evidence)
-  const risk = getHighestRisk([...counted.map((probe) => probe.risk), degraded ? 'UNKNOWN' : null])
+  const risk = getHighestRisk([
+    ...counted.map((probe) => probe.risk),
+    degraded || all.some(isLacking) ? 'UNKNOWN' : null,
+  ])
   const results = Object.fromEntries(Object.entries(probes).map(([name, probe]) => [name, describeProbe(probe)]))
   return { report: { indicator, type, risk, degraded, results }, evidence, ties: all.find(({ ties }) => ties)?.ties }
 }
