@@ -17,8 +17,8 @@ export class Replies {
 
   describe(route: Route, name: string): Operation['responses'] {
     const { replies } = route
-    // The router refuses a wrong method, in the shape of the route's other failures.
-    const all = { 405: replies[500] ?? { schema: failureSchema }, ...replies }
+    // The router refuses a wrong method, in the shape of the route's other failures, unless those are pages.
+    const all = { 405: replies[500]?.schema ? replies[500] : { schema: failureSchema }, ...replies }
     const described = Object.entries(all).map(([code, reply]) => {
       const status = Number(code)
       const [title, description] = STATUSES[status] ?? [`Status${status}`, `Status ${status}.`]

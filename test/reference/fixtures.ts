@@ -1,16 +1,18 @@
+import { driveStripe } from '../cards/support.ts'
 import { cast } from '../simulator/cast.ts'
+import { createEvent, sign } from '../simulator/stripe/events.ts'
+import { eventually } from '../support/helpers.ts'
 import type { Customer, Stack } from '../support/stack.ts'
 
-/** Real ids for the examples that name one. */
+/** What a route needs to succeed, where its example names an id or is not enough. */
 export interface Fixtures {
   /** By the name of the path's parameter. */
   parameters: Record<string, string>
+  /** By path. A string is sent as it is. */
+  bodies: Record<string, object | string>
   /** By path. */
-  bodies: Record<string, object>
+  ownHeaders: Record<string, Record<string, string>>
 }
-
-/** Routes whose success needs more than a request. Their refusals are still held to the document. */
-export const NO_EXAMPLE_SUCCEEDS: string[] = []
 
 export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fixtures> {
   const share = async () => (await customer.post('/v1/report/share', { report_type: 'breach', summary: {} })).data
@@ -25,6 +27,14 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
      VALUES (?1, ?1, '', '', 'settling', 'breach', 1, 'eip155:8453', 0, 0)`,
     payment,
   )
+
+  const cardholder = await stack.createCustomer()
+  await driveStripe(stack).complete(cardholder, 'metered')
+  const asCardholder = { 'x-rs-api-key': cardholder.key }
+  const event = JSON.stringify(createEvent('checkout.session.completed', {}))
+  await stack.post('/v1/account/signup', { email: 'new@customer.example' })
+  await eventually(() => stack.emails).toHaveLength(1)
+
   return {
     parameters: {
       analysis_id: (await customer.check('scan-url', { url: cast.badUrl })).data.analysis_id,
@@ -32,6 +42,7 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
       collection: 'iocs',
       object: objects[0].id,
       file: /assets\/([^"]+\.js)/.exec(await (await read('/')).text())?.[1] ?? '',
+      token: /signup\/(\w+)/.exec(stack.emails[0]?.text ?? '')?.[1] ?? '',
     },
     bodies: {
       '/v1/report/revoke': { report_id: (await share()).report_id },
@@ -42,6 +53,13 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
       '/v1/admin/keys/create': other,
       '/v1/admin/accounts/update': { ...other, plan: 'intel_499' },
       '/v1/admin/credits/grant': { ...other, amount_usd: 5, reference: 'invoice-1' },
+      '/v1/stripe/webhook': event,
+      '/topup': `key=${customer.key}&choice=25`,
+    },
+    ownHeaders: {
+      '/v1/stripe/webhook': { 'stripe-signature': sign(event) },
+      '/v1/account/subscribe': asCardholder,
+      '/v1/account/portal': asCardholder,
     },
   }
 }

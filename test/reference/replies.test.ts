@@ -11,10 +11,10 @@ import { registerReceiver } from '../support/receiver.ts'
 import type { Customer } from '../support/stack.ts'
 import { usePaidStack } from '../support/use-paid-stack.ts'
 import { type Contract, loadContract } from './contract.ts'
-import { type Fixtures, makeFixtures, NO_EXAMPLE_SUCCEEDS } from './fixtures.ts'
+import { type Fixtures, makeFixtures } from './fixtures.ts'
 
 const SLOW = { timeout: 300_000 }
-const { stack, chains } = usePaidStack()
+const { stack, chains } = usePaidStack({ SIGNUP_FROM_EMAIL: 'signup@redshank.example' })
 let contract: Contract
 let customer: Customer
 
@@ -50,8 +50,12 @@ function call(endpoint: Endpoint, attempt: Attempt): Promise<Response> {
       accept: 'application/json, text/event-stream, */*',
       ...(key !== null && credentials),
       ...attempt.headers,
+      ...attempt.ownHeaders?.[endpoint.path],
     } as Record<string, string>,
-    body: method === 'POST' ? (attempt.body ?? JSON.stringify(example)) : undefined,
+    body:
+      method === 'POST'
+        ? (attempt.body ?? (typeof example === 'string' ? example : JSON.stringify(example)))
+        : undefined,
   })
 }
 
@@ -133,7 +137,7 @@ test('with its example, every route succeeds', SLOW, async () => {
   const { 200: _, ...others } = await callAll(free, fixtures)
   const refusing = free.filter(({ responses }) => !responses[200]).map(label)
   const failed = Object.values(others).flat()
-  expect(failed.filter((name) => !refusing.includes(name) && !NO_EXAMPLE_SUCCEEDS.includes(name))).toEqual([])
+  expect(failed.filter((name) => !refusing.includes(name))).toEqual([])
 })
 
 test('paid over x402, every route succeeds', SLOW, async () => {
