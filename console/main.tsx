@@ -1,1 +1,4 @@
-location.replace('/docs')
+import { render } from 'preact'
+import { App } from './app.tsx'
+
+render(<App />, document.getElementById('app') as HTMLElement)

@@ -5,6 +5,7 @@ import { attempt, InvalidValue } from './invalid.ts'
 import { parseCidr, parseIp } from './ip.ts'
 import { parsePhone } from './phone.ts'
 import { refang } from './refang.ts'
+import { findShape } from './shape.ts'
 import { parseUrl } from './url.ts'
 import { parseWallet } from './wallet.ts'
 
@@ -47,20 +48,6 @@ const parsers: Record<IndicatorType, (text: string) => string> = {
   wallet: (text) => parseWallet(text).address,
 }
 
-/** The first shape that fits decides, so that a broken value is refused for the reason that its type gives. */
-const shapes: [RegExp, IndicatorType][] = [
-  [/^[a-z][a-z0-9+.-]*:\/\//i, 'url'],
-  [/^[0-9a-f]{32}$/i, 'md5'],
-  [/^[0-9a-f]{40}$/i, 'sha1'],
-  [/^[0-9a-f]{64}$/i, 'sha256'],
-  [/^[^/?@]*@/, 'email'],
-  [/^(tel:|\+)/i, 'phone'],
-  [/^(\d+(\.\d+){3}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)\/\d{1,3}$/i, 'cidr'],
-  [/^(\d+(\.\d+){3}(:\d+)?|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*|\[[^\]]*\](:\d+)?)$/i, 'ip'],
-  [/^[^/?.\]]*[.\]][^/?]*[/?]/, 'url'],
-  [/[.。]/, 'domain'],
-]
-
 /** Reads an indicator as people send it. Without `type`, its shape tells. A range of one address is that address. */
 export function parseIndicator(text: string, type: IndicatorType = detectType(text)): Indicator {
   const value = parsers[type](text)
@@ -70,7 +57,7 @@ export function parseIndicator(text: string, type: IndicatorType = detectType(te
 
 function detectType(text: string): IndicatorType {
   const plain = refang(text)
-  const type = shapes.find(([shape]) => shape.test(plain))?.[1]
+  const type = findShape(plain)
   if (type) return type
   if (attempt(parseWallet, plain)) return 'wallet'
   throw new InvalidValue('is not an IP address, range, domain, URL, email, phone, file hash or wallet')

@@ -12,7 +12,8 @@ import {
   readRansomwareListing,
   readStolenSessions,
 } from './domain-signals.ts'
-import { type Factor, type Signal, sumPoints, type weights } from './scoring.ts'
+import { type Factor, type Signal, sumPoints } from './scoring.ts'
+import { dimensionSignals, type weights } from './weights.ts'
 
 type SignalName = keyof typeof weights.organisation
 
@@ -68,16 +69,10 @@ export const dimensionsSchema = z.object({
 })
 
 export function scoreDimensions(profile: Profile, factors: Factor[]): z.infer<typeof dimensionsSchema> {
-  const points = (...names: SignalName[]) => {
+  const points = (names: SignalName[]) => {
     const found = sumPoints(factors.filter(({ signal }) => names.some((name) => name === signal)))
     return found > 0 || names.every((name) => profile[name].reading.status === 'ok') ? found : null
   }
-  return {
-    breach_exposure: points('breach_history'),
-    infostealer_density: points('stealer_hits'),
-    ransomware_victim: points('ransomware_listing'),
-    session_exposure: points('stolen_sessions'),
-    cve_exposure: points('exploited_products'),
-    threat_actor_targeting: points('corpus_mention', 'corpus_lookalikes'),
-  }
+  const scores = Object.entries(dimensionSignals).map(([name, signals]) => [name, points(signals)])
+  return Object.fromEntries(scores)
 }

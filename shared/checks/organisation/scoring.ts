@@ -1,36 +1,7 @@
 import * as z from 'zod'
 import type { Reading } from '../../verdicts/reading.ts'
 
-/** The most points that each signal can add to each score. Every table adds up to 100. */
-export const weights = {
-  organisation: {
-    ransomware_listing: 30,
-    stealer_hits: 25,
-    breach_history: 15,
-    stolen_sessions: 10,
-    exploited_products: 10,
-    corpus_mention: 5,
-    corpus_lookalikes: 5,
-  },
-  target: {
-    ransomware_listing: 35,
-    stealer_hits: 25,
-    breach_history: 10,
-    corpus_mention: 10,
-    exploited_products: 10,
-    corpus_lookalikes: 10,
-  },
-  vendor: { stealer_hits: 35, ransomware_listing: 30, breach_history: 20, stolen_sessions: 10, stolen_credentials: 5 },
-  person: { infected_device: 45, live_sessions: 35, breached_address: 20 },
-  cve: {
-    known_exploited: 35,
-    exploit_probability: 20,
-    ransomware_use: 15,
-    ransomware_listing: 15,
-    stolen_sessions: 10,
-    stolen_credentials: 5,
-  },
-} as const
+export { weights } from './weights.ts'
 
 export interface Finding {
   /** The share of the signal's weight that it earns, from above 0 to 1. */

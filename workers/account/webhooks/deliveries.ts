@@ -10,7 +10,7 @@ import { requireReceiver } from './registration.ts'
 
 const asCustomer = { access: 'key', tag: 'webhooks' } as const
 
-const deliverySchema = z.object({
+export const deliverySchema = z.object({
   id: z.string(),
   type: z.enum(NOTICE_TYPES),
   status: z.enum(DELIVERY_STATUSES),

@@ -1,0 +1,76 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { type Run, runCheck } from '../check/run.ts'
+import { formatMoney, splitList } from '../format.ts'
+import { useLoad } from '../hooks.ts'
+import { Result } from '../result/result.tsx'
+import { DialogButton, Input } from '../ui/form.tsx'
+import { Loaded, Page } from '../ui/layout.tsx'
+import { Table } from '../ui/table.tsx'
+import type { CustomerProps } from './props.ts'
+
+export function AssetsPage({ api, apiKey, account }: CustomerProps): VNode {
+  const assets = useLoad(async () => (await api.check('asset-intel', { action: 'list' })).assets)
+  const listing = useLoad(async () => (await api.listChecks()).find(({ name }) => name === 'asset-intel'))
+  const [last, setLast] = useState<{ request: string; run: Run }>()
+  const price = listing.data ? ` for ${formatMoney(listing.data.price_usd)}` : ''
+
+  async function run(body: object) {
+    const request = JSON.stringify(body)
+    const earlier = last?.request === request ? last.run : undefined
+    let error: Error | undefined
+    await runCheck({ apiKey, name: 'asset-intel', body, earlier }, (next) => {
+      setLast({ request, run: next })
+      error = next.error
+    })
+    account.reload()
+    return error
+  }
+  const add = async (values: Record<string, string>) => {
+    const error = await run({ action: 'register', assets: splitList(values.assets ?? '', /[\s,;]/) })
+    if (error) throw error
+  }
+  const isBusy = last?.run.stage === 'calling'
+  const actions = (
+    <>
+      {Boolean(assets.data?.length) && (
+        <button type="button" aria-busy={isBusy} onClick={() => isBusy || run({ action: 'sweep' })}>
+          Sweep all{price}
+        </button>
+      )}
+      <DialogButton label="Add assets" look="primary" submit={`Add${price}`} onSubmit={add} onDone={assets.reload}>
+        <Input label="Assets" name="assets" type="lines" hint="Up to 50 domains, IP addresses or ranges." required />
+      </DialogButton>
+    </>
+  )
+  const renderRemove = (asset: string) => (
+    <DialogButton
+      label="Remove"
+      title={`Stop watching ${asset}?`}
+      look="link"
+      submit="Remove asset"
+      isDestructive
+      onSubmit={() => api.check('asset-intel', { action: 'remove', assets: [asset] })}
+      onDone={assets.reload}
+    />
+  )
+  return (
+    <Page title="Assets" note="A new match on one of these is sent to your webhook." actions={actions}>
+      <Loaded from={assets}>
+        {(rows) => (
+          <Table
+            label="Assets"
+            rows={rows}
+            getKey={String}
+            empty="You are not watching anything yet."
+            columns={[
+              { title: 'Asset', show: String, sortBy: String },
+              { title: 'Actions', isNumber: true, show: renderRemove },
+            ]}
+          />
+        )}
+      </Loaded>
+      <Result run={last?.run} />
+    </Page>
+  )
+}

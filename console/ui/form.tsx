@@ -1,0 +1,171 @@
+import { type ComponentChildren, isValidElement, type VNode } from 'preact'
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useAction } from '../hooks.ts'
+import { Failure } from './layout.tsx'
+
+type Look = 'primary' | 'danger' | 'link' | 'plain'
+
+export interface InputProps {
+  label: string
+  name: string
+  hint?: string
+  type?: 'text' | 'email' | 'url' | 'password' | 'money' | 'lines'
+  /** Makes it a choice: from each value to its label. */
+  choices?: Record<string, string>
+  initial?: string
+  required?: boolean
+  onValue?(value: string): void
+}
+
+export function Input({
+  label,
+  name,
+  hint,
+  type = 'text',
+  choices,
+  initial = '',
+  required,
+  onValue,
+}: InputProps): VNode {
+  const id = useId()
+  const [value, setValue] = useState(initial)
+  const onInput = (event: Event) => {
+    const typed = (event.currentTarget as HTMLInputElement).value
+    setValue(typed)
+    onValue?.(typed)
+  }
+  const common = { id, name, value, required, onInput, 'aria-describedby': hint && `${id}-hint` }
+  const typed = { ...common, autocomplete: 'off', autocapitalize: 'none', spellcheck: false } as const
+  const renderControl = () => {
+    if (type === 'lines') return <textarea rows={3} {...typed} />
+    if (type === 'money') return <input type="number" min="0" step="0.01" {...common} />
+    if (!choices) return <input type={type as 'text'} {...typed} />
+    const options = Object.entries(choices).map(([choice, title]) => (
+      <option key={choice} value={choice}>
+        {title}
+      </option>
+    ))
+    return <select {...common}>{options}</select>
+  }
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {renderControl()}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  )
+}
+
+interface FormProps {
+  /** The button's label. */
+  submit: string
+  look?: Look
+  /** Takes the trimmed values by name. What it throws is shown, and the form keeps what was typed. */
+  onSubmit(values: Record<string, string>): Promise<unknown>
+  onCancel?(): void
+  children?: ComponentChildren
+}
+
+export function Form({ submit, look = 'primary', onSubmit, onCancel, children }: FormProps): VNode {
+  const action = useAction()
+  const send = (event: Event) => {
+    event.preventDefault()
+    const entries = [...new FormData(event.currentTarget as HTMLFormElement)]
+    action.run(() => onSubmit(Object.fromEntries(entries.map(([name, value]) => [name, String(value).trim()]))))
+  }
+  return (
+    <form class="stack" onSubmit={send}>
+      {children}
+      <Failure error={action.error} />
+      <div class="actions">
+        {onCancel && (
+          <button type="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
+        <button type="submit" class={look} aria-busy={action.isBusy}>
+          {submit}
+        </button>
+      </div>
+    </form>
+  )
+}
+
+interface DialogProps extends Omit<FormProps, 'onCancel' | 'look'> {
+  label: string
+  /** The label by default. */
+  title?: string
+  look?: Look
+  isDestructive?: boolean
+  /** The dialog shows what it returns. With nothing, it closes. */
+  onSubmit(values: Record<string, string>): Promise<unknown>
+  /** Called once the dialog has closed after a success. */
+  onDone?(): void
+}
+
+/** A button that opens a form in a modal dialog. */
+export function DialogButton({ label, look = 'plain', ...dialog }: DialogProps): VNode {
+  const [isOpen, setOpen] = useState(false)
+  return (
+    <>
+      <button type="button" class={look} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      {isOpen && <Dialog label={label} {...dialog} onClosed={() => setOpen(false)} />}
+    </>
+  )
+}
+
+function Dialog({
+  label,
+  title = label,
+  isDestructive,
+  onDone,
+  onClosed,
+  ...form
+}: DialogProps & { onClosed(): void }) {
+  const id = useId()
+  const dialog = useRef<HTMLDialogElement>(null)
+  const done = useRef<HTMLButtonElement>(null)
+  const [answer, setAnswer] = useState<VNode | null>(null)
+  useLayoutEffect(() => (answer ? done.current?.focus() : dialog.current?.showModal()), [answer])
+
+  const stage = useRef<'open' | 'working' | 'succeeded'>('open')
+  // Closing during the call would lose a key that is shown only once.
+  const close = () => stage.current !== 'working' && dialog.current?.close()
+  const submit = async (values: Record<string, string>) => {
+    stage.current = 'working'
+    const shown = await form.onSubmit(values).finally(() => {
+      stage.current = 'open'
+    })
+    stage.current = 'succeeded'
+    if (isValidElement(shown)) setAnswer(shown)
+    else close()
+  }
+  const finish = () => {
+    onClosed()
+    if (stage.current === 'succeeded') onDone?.()
+  }
+  return (
+    <dialog
+      ref={dialog}
+      aria-labelledby={id}
+      onCancel={(event) => stage.current === 'working' && event.preventDefault()}
+      onClose={finish}
+    >
+      <h2 id={id}>{title}</h2>
+      {answer ? (
+        <div class="stack">
+          {answer}
+          <div class="actions">
+            <button type="button" class="primary" ref={done} onClick={close}>
+              Done
+            </button>
+          </div>
+        </div>
+      ) : (
+        <Form {...form} look={isDestructive ? 'danger' : 'primary'} onSubmit={submit} onCancel={close} />
+      )}
+    </dialog>
+  )
+}
