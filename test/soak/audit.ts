@@ -1,5 +1,6 @@
 // What must hold after a storm. The clients' own record is the reference, and the ledger is held against it.
 import { isDeepStrictEqual } from 'node:util'
+import { CENT } from '../../shared/billing/stripe/offers.ts'
 import type { Answer } from '../support/stack.ts'
 import type { Purchase, Tenant, World } from './world.ts'
 
@@ -49,11 +50,15 @@ function compare(kind: string, { id }: Tenant, figures: Record<string, [actual: 
 
 function auditAccount(tenant: Tenant, account: Row, ledger: Row[], charges: Row[]): string[] {
   const { credits, freeCalls } = tenant.opening
+  const billed = tenant.listCents().reduce((total, cents) => total + cents * CENT, 0)
   const thisMonth = charges.filter(({ day }) => day.startsWith(account.month))
   return compare('account differs', tenant, {
     balance: [account.balance, sum(ledger, (row) => row.delta)],
     debt: [account.owed, sum(ledger, (row) => row.owed_delta)],
-    'balance less debt': [account.balance - account.owed, credits + tenant.granted - sum(charges, toAmount)],
+    'balance less debt and card': [
+      account.balance - account.owed - billed,
+      credits + tenant.granted - sum(charges, toAmount),
+    ],
     'free calls': [account.free_calls, freeCalls - charges.filter(({ cover }) => cover === 'free').length],
     'calls this month': [account.month_calls, thisMonth.length],
     'plan calls': [account.month_plan_calls, thisMonth.filter(({ cover }) => cover === 'plan').length],

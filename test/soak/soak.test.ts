@@ -4,7 +4,7 @@ import { loadBuild } from '../support/use-stack.ts'
 import { type Sabotage, sabotages } from './sabotage.ts'
 import { soak } from './soak.ts'
 
-const timeout = 6 * MINUTE
+const timeout = 10 * MINUTE
 
 test('money, events and webhooks are exact after a storm of faults', { timeout }, async () => {
   const { broken } = await soak(await loadBuild(), { seconds: 18, seed: 'short' })

@@ -6,7 +6,7 @@ import { audit } from './audit.ts'
 import { applySabotage, type Sabotage } from './sabotage.ts'
 import { EXPECTED, listMissing, type Quota, runStorm } from './storm.ts'
 import { insist, watchAssets } from './traffic.ts'
-import { createWorld, makeBuildFaulty, openAccounts, type World } from './world.ts'
+import { createWorld, endMeterLeases, makeBuildFaulty, openAccounts, type World } from './world.ts'
 
 export interface SoakOptions {
   seconds: number
@@ -43,6 +43,7 @@ async function settle(world: World, patienceMs: number): Promise<string[]> {
   const deadline = Date.now() + patienceMs
   for (;;) {
     await sleep(SECOND)
+    await endMeterLeases(world)
     await world.stack.runScheduled()
     const broken = await audit(world)
     if (broken.length === 0 || Date.now() > deadline) return broken

@@ -2,17 +2,18 @@ import { execFileSync } from 'node:child_process'
 import { TILL_NAMES } from '../../shared/billing/till.ts'
 import { SECOND, sleep } from '../../shared/platform/time.ts'
 import { FAULTS } from '../simulator/faults.ts'
+import { stripe } from '../simulator/providers/stripe.ts'
 import { createRandom, type Random } from './random.ts'
 import { buy, grant, listIndicator } from './traffic.ts'
-import type { World } from './world.ts'
+import { endMeterLeases, type World } from './world.ts'
 
 const CLIENTS = 16
 const STORAGE_FAULT_RATE = 0.025
 /** Of each of the eight faults. */
 const PROVIDER_FAULT_RATE = 0.025
-const PROVIDERS = ['hibp', 'hudsonrock', 'twilio', 'goplus']
+const PROVIDERS = ['hibp', 'hudsonrock', 'twilio', 'goplus', 'stripe']
 /** How long a storm may run over, on a slow machine, to meet what it has not met. */
-const OVERTIME = 120 * SECOND
+const OVERTIME = 240 * SECOND
 
 /** A run in which one of these never happened has not shown what it claims. */
 export const EXPECTED = [
@@ -22,13 +23,14 @@ export const EXPECTED = [
   ]),
   ...FAULTS.map((fault) => `provider fault ${fault}`),
   ...[200, 400, 402, 500, 502, 503].map((status) => `status ${status}`),
-  ...['plan', 'free', 'credits', 'owed', 'none'].map((cover) => `cover ${cover}`),
+  ...['plan', 'free', 'credits', 'card', 'owed', 'none'].map((cover) => `cover ${cover}`),
   ...['reversal', 'void', 'repayment'].map((kind) => `ledger ${kind}`),
   'queue message sent twice',
   'annulment left to the queue',
   'till reset at work',
   'object evicted',
   'receiver refused',
+  "Stripe's reply lost",
   'client hung up',
   'kill -9',
   'request cut off',
@@ -67,7 +69,7 @@ export async function runStorm(world: World, seconds: number, quota: Quota): Pro
   }
 
   // Miniflare's own handles do not survive a restart, so whatever uses them takes turns with the kills.
-  const killEveryMs = Math.min((seconds * SECOND) / 2.5, 20 * SECOND)
+  const killEveryMs = Math.min(Math.max(seconds / 2.5, 7), 20) * SECOND
   let killAt = Date.now() + killEveryMs
   async function meddle(_: World, random: Random) {
     if (Date.now() >= killAt) {
@@ -75,6 +77,7 @@ export async function runStorm(world: World, seconds: number, quota: Quota): Pro
       killAt = Date.now() + killEveryMs
     }
     if (random.chance(0.3)) await stack.runScheduled()
+    if (random.chance(0.2)) await endMeterLeases(world)
     await noteLedger(world)
     const [className, name] = random.chance(0.6)
       ? ['TillObject', random.pick(TILL_NAMES)]
@@ -114,6 +117,8 @@ function breakNetwork({ stack, weather, tenants, note }: World): void {
       stack.simulator.fail(source, fault, sometimes(`provider fault ${fault}`, PROVIDER_FAULT_RATE))
   }
   for (const { receiver } of tenants) stack.simulator.fail(receiver.source, '500', sometimes('receiver refused', 0.2))
+  const lostReply = sometimes("Stripe's reply lost", 0.25)
+  stack.simulator.state(stripe).afterMetering = () => lostReply.when() && Promise.reject(new Error('Injected'))
 }
 
 async function kill(world: World): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Build } from '../../cli/runtime/build.ts'
+import { driveStripe } from '../cards/support.ts'
 import { registerReceiver } from '../support/receiver.ts'
 import { replaceWorker } from '../support/replace-worker.ts'
 import { type Answer, type Stack, startStack } from '../support/stack.ts'
@@ -28,6 +29,7 @@ const ACCOUNTS = [
   { credits_usd: 2 },
   { credits_usd: 0.5, free_calls: 10 },
   { credits_usd: 0 },
+  { credits_usd: 1, hasCard: true },
   { credits_usd: 0, plan: 'intel_499' },
   { credits_usd: 0, plan: 'intel_999' },
 ]
@@ -40,12 +42,16 @@ export async function makeBuildFaulty(build: Build): Promise<Build> {
   return faulty
 }
 
-async function createTenant(stack: Stack, account: (typeof ACCOUNTS)[number], index: number) {
+async function createTenant(stack: Stack, { hasCard, ...account }: (typeof ACCOUNTS)[number], index: number) {
   const customer = await stack.createCustomer(account)
   const receiver = await registerReceiver(stack, customer)
+  const { complete, getState } = driveStripe(stack)
+  const session = hasCard ? await complete(customer, 'metered') : null
   return {
     ...customer,
     receiver,
+    /** What Stripe has counted against its card. */
+    listCents: () => getState().usage.flatMap((usage) => (usage.customer === session?.customer ? usage.cents : [])),
     asset: `tenant-${index}.example`,
     opening: { credits: account.credits_usd * 1e6, freeCalls: account.free_calls ?? 0 },
     /** Micro-dollars, as the operator was told. */
@@ -90,6 +96,11 @@ export async function createWorld(build: Build, seed: string) {
     },
   }
   return world
+}
+
+/** A meter event whose sender died waits for minutes before it is sent again. This stands in for that time. */
+export async function endMeterLeases({ stack }: World): Promise<void> {
+  await stack.query('ACCOUNTS', 'UPDATE meter_events SET leased_until = 0')
 }
 
 export async function openAccounts({ stack, tenants }: World): Promise<void> {
