@@ -69,22 +69,26 @@ export function getTill(env: Env, accountId: string): Till {
   return env.TILLS.getByName(String(Number.parseInt(accountId.slice(-2), 16) % TILL_NAMES.length))
 }
 
-/** Repeats an operation whose outcome is unknown. A stub that has thrown is broken, so each try gets a new one. */
-export async function askTill<T>(env: Env, call: Call, ask: (till: Till) => Promise<T>): Promise<T> {
+async function tryThrice<T>(event: string, call: Call, attempt: () => Promise<T>): Promise<T> {
   for (const pause of [20, 200]) {
     try {
-      return await ask(getTill(env, call.accountId))
+      return await attempt()
     } catch (error) {
-      logError('till.retry', error, { request_id: call.requestId })
+      logError(event, error, { request_id: call.requestId })
       await sleep(pause)
     }
   }
-  return ask(getTill(env, call.accountId))
+  return attempt()
+}
+
+/** Repeats an operation whose outcome is unknown. A stub that has thrown is broken, so each try gets a new one. */
+export function askTill<T>(env: Env, call: Call, ask: (till: Till) => Promise<T>): Promise<T> {
+  return tryThrice('till.retry', call, () => ask(getTill(env, call.accountId)))
 }
 
 /** For a charge that could not be confirmed. If the till is still out of reach, the queue keeps asking. */
 export async function annulCharge(env: Env, call: Call): Promise<void> {
   await askTill(env, call, (till) => till.annul(call))
-    .catch(() => env.JOBS.send({ type: 'charge.annul', call }))
+    .catch(() => tryThrice('charge.annul_retry', call, () => env.JOBS.send({ type: 'charge.annul', call })))
     .catch((error) => logError('charge.annul_lost', error, { request_id: call.requestId }))
 }

@@ -100,7 +100,7 @@ function auditPurchase(world: World, purchase: Purchase, standing: Map<string, R
   const broken = {
     'charged twice': charges.length > 1,
     'verdict not charged': verdict && !charge,
-    'error stays charged': charge && !verdict && isAllSeen && !world.unannulled.has(charge.id),
+    'error stays charged': charge && !verdict && isAllSeen,
     'wrong account or check': charge && (charge.account_id !== tenant.id || charge.check_name !== check),
     'wrong amount shown': attempts.some(
       ({ answer }) =>

@@ -20,13 +20,13 @@ if (!(seconds > 0) || !values.sabotage.every((name) => Object.hasOwn(sabotages, 
 }
 
 console.log(`Soaking for ${seconds} s with seed ${values.seed}.`)
-const { purchases, happened, unannulled, broken } = await soak(await buildService(), {
+const { purchases, happened, broken } = await soak(await buildService(), {
   seconds,
   seed: values.seed,
   sabotage: values.sabotage as Sabotage[],
 })
 for (const [what, count] of Object.entries(happened)) console.log(`${String(count).padStart(8)}  ${what}`)
-console.log(`${purchases} purchases. For ${unannulled}, neither the till nor the queue could be told to annul.`)
+console.log(`${purchases} purchases.`)
 for (const [kind, lines] of Map.groupBy(broken, (line) => line.split(':')[0])) {
   console.log(`\nBroken, ${lines.length} of "${kind}":\n${lines.slice(0, MOST_SHOWN).join('\n')}`)
 }

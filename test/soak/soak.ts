@@ -31,7 +31,6 @@ export async function soak(build: Build, options: SoakOptions) {
     return {
       purchases: world.purchases.length,
       happened: Object.fromEntries([...world.happened].sort()),
-      unannulled: world.unannulled.size,
       broken: [...broken, ...listMissing(world, quota).map((what) => `never happened: ${what}`)],
     }
   } finally {

@@ -79,19 +79,16 @@ export async function createWorld(build: Build, seed: string) {
     note: (what: string) => void happened.set(what, (happened.get(what) ?? 0) + 1),
     /** By the name of the attempt. */
     requestIds: new Map<string, string>(),
-    /** Annulments that the queue has taken since the last kill. */
+    /** The latest annulments that the queue has taken. */
     queued: [] as object[],
-    /** Requests for which the till and the queue were both out of reach, as the service logged. */
-    unannulled: new Set<string>(),
     /** Takes in, and drops, what the Workers have logged. */
     readLogs() {
-      for (const line of stack.logs.splice(0).filter((one) => /^\{.*"(soak|charge\.annul_lost)"/.test(one))) {
-        const { fault, attempt, requestId, queued, request_id } = JSON.parse(line)
+      for (const line of stack.logs.splice(0).filter((one) => one.startsWith('{"event":"soak"'))) {
+        const { fault, attempt, requestId, queued } = JSON.parse(line)
         if (fault) world.note(fault)
         if (attempt) world.requestIds.set(attempt, requestId)
         if (queued) world.queued.push(queued)
         if (queued) world.note('annulment left to the queue')
-        if (request_id) world.unannulled.add(request_id)
       }
     },
   }
