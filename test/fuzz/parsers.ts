@@ -16,6 +16,8 @@ import { parseIp } from '../../shared/identifiers/ip.ts'
 import { parsePhone } from '../../shared/identifiers/phone.ts'
 import { parsePublicUrl } from '../../shared/identifiers/url.ts'
 import { parseWallet } from '../../shared/identifiers/wallet.ts'
+import { toEndpoint } from '../../shared/kits/endpoints.ts'
+import { readScript } from '../../shared/kits/script.ts'
 import { parseAsset } from '../../shared/monitoring/asset.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { readMessages } from '../../shared/providers/dns/connection.ts'
@@ -193,6 +195,12 @@ export const parsers: Record<string, Parser> = {
     usualBytes: 2 * KIB,
     refusals: [Refusal, PaymentRefused],
     parse: (json) => parsePayment(Buffer.from(json).toString('base64')),
+  },
+  'kit script': {
+    samples: [samples.kitScript],
+    usualBytes: 100 * KIB,
+    refusals: [],
+    parse: (code) => readScript(code).targets.map((target) => toEndpoint(target)),
   },
   'tool description': {
     samples: [samples.toolDescription],

@@ -83,6 +83,17 @@ test('a sweep survives damaged DNS messages', { timeout }, async () => {
   }
 })
 
+test('a feed whose first record never ends is given up long before the limit of a download', { timeout }, async () => {
+  function* flood() {
+    yield Buffer.from('["')
+    for (const piece = Buffer.alloc(2 ** 16, 'a'); ; ) yield piece
+  }
+  stack.simulator.serve('', () => new Response(ReadableStream.from(flood())))
+  for (const { name, state, reason } of await syncFeeds(stack.admin, { force: true })) {
+    expect({ name, state, reason }).toEqual({ name, state: 'failed', reason: expect.stringContaining('format') })
+  }
+})
+
 // Last, because a feed that is damaged and still whole replaces the corpus.
 test('a damaged feed is loaded, or fails with a reason of its own', { timeout }, async () => {
   for (let round = 0; round < scale(6); round++) {

@@ -6,9 +6,10 @@ import { encodeHeader } from '../../shared/billing/x402/payment.ts'
 import { catalogue } from '../../shared/checks/catalogue.ts'
 import { recordKinds, recordSchemas } from '../../shared/corpus/records.ts'
 import type { Route } from '../../shared/http/route.ts'
+import { demoBranding, renderParcelKit } from '../simulator/kits.ts'
 import { startTcpResolver } from '../simulator/tcp-resolver.ts'
 import { useStack } from '../support/use-stack.ts'
-import { damageBytes, damageJson, damageText } from './damage.ts'
+import { damageBytes, damageJson, damageText, stretch, stretchOf } from './damage.ts'
 import { fromSchema } from './from-schema.ts'
 import { runs, TIMEOUT as timeout } from './runs.ts'
 import { payments } from './samples.ts'
@@ -95,6 +96,18 @@ test('an MCP tool call with any arguments is never a failure of ours', { timeout
     await expectDescribedReply(route, route.path, { method: 'POST', headers, body: toJson(call) })
   })
   await fc.assert(property, runs('mcp', 40))
+})
+
+test('a damaged or stretched page gets a fingerprint', { timeout }, async () => {
+  const route = findRoute('/metered/scamkit-fingerprint')
+  const headers = await admit(stack, route)
+  const page = renderParcelKit(demoBranding)
+  const stretched = stretchOf(page).map((how) => stretch(how, 500_000))
+  const property = fc.asyncProperty(fc.oneof(damageText(fc.constant(page)), stretched), async (html) => {
+    const reply = await expectDescribedReply(route, route.path, { method: 'POST', headers, body: toJson({ html }) })
+    expect(reply.data?.fingerprint_id, reply.error).toMatch(/^kit_/)
+  })
+  await fc.assert(property, { ...runs('pages', 14), endOnFailure: true })
 })
 
 test.for(recordKinds)('each %s record of an import is taken or rejected by itself', { timeout }, async (kind) => {

@@ -10,6 +10,8 @@ export interface Line {
 }
 
 const LONGEST_LINE = 1024 * 1024
+/** A record is held whole, and an isolate has 128 MB. */
+const LONGEST_RECORD = 16 * 1024 * 1024
 
 const webPage = () => new FeedError('The host sent a web page instead of the feed.')
 
@@ -47,6 +49,7 @@ export async function* readJsonMembers(body: Chunks, paths: string[]): AsyncGene
     found.push({ key, value })
   }
   let isEmpty = true
+  let sinceRecord = 0
   for await (const chunk of body) {
     try {
       parser.write(chunk)
@@ -54,6 +57,8 @@ export async function* readJsonMembers(body: Chunks, paths: string[]): AsyncGene
       throw isEmpty && /^\s*</.test(new TextDecoder().decode(chunk)) ? webPage() : malformed()
     }
     isEmpty = false
+    sinceRecord = found.length > 0 ? 0 : sinceRecord + chunk.length
+    if (sinceRecord > LONGEST_RECORD) throw malformed()
     yield* found.splice(0)
   }
   if (!parser.isEnded) throw isEmpty ? new FeedError('The download was empty.') : cutOff()
