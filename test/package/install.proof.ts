@@ -70,7 +70,7 @@ describe.for([
     }
     expect(await read('/openapi.json')).toContain('/v1/metered/breach')
     for (const page of ['/', '/docs']) {
-      const assets = (await read(page)).match(/\/assets\/[\w.-]+/g) ?? []
+      const assets = (await read(page)).match(/(?<=(src|href)=")\/assets\/[^"]+/g) ?? []
       expect(assets.join()).toMatch(/\.js/)
       await Promise.all(assets.map(read))
     }
