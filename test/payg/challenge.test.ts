@@ -65,7 +65,9 @@ test('every available check challenges before it reads the body, and only those 
       expect(answer.headers.get('payment-required')?.length).toBeLessThan(8000)
       offered.push({ resource: url, accepts: challenge.accepts, extensions: challenge.extensions })
     } else {
-      expect(answer.status, check.name).toBe((await customer.check(check.name, check.example)).status)
+      // GitHub alone makes a finding of threat-actor's example, and a finding is answered whatever else is missing.
+      const input = check.name === 'threat-actor' ? { actor: 'Nobody' } : check.example
+      expect(answer.status, check.name).toBe((await customer.check(check.name, input)).status)
       expect(answer.body.error).toContain(needs[0])
       expect(answer.headers.has('payment-required')).toBe(false)
     }
