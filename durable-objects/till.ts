@@ -4,7 +4,6 @@ import { decide, type Hold, type Operation } from '../shared/billing/decide.ts'
 import { sendEvents } from '../shared/billing/metering.ts'
 import type { Call, Outcome, Sale, Till } from '../shared/billing/till.ts'
 import type { Env } from '../shared/platform/env.ts'
-import { sleep } from '../shared/platform/time.ts'
 import { requestRelay } from '../shared/webhooks/notices.ts'
 
 interface Waiter {
@@ -14,9 +13,6 @@ interface Waiter {
 }
 
 const LARGEST_BATCH = 200
-/** For this long after a batch of several, the till counts as busy. */
-const BUSY_MS = 1000
-const LONGEST_LINGER_MS = 8
 /** Events wait this long, so that one queue message carries many. */
 const EVENT_DELAY_MS = 200
 
@@ -24,7 +20,6 @@ export class TillObject extends DurableObject<Env> implements Till {
   readonly #holds = new Map<string, Hold>()
   readonly #waiting: Waiter[] = []
   #working = false
-  #busyUntil = 0
   #unsentEvents: string[] = []
 
   constructor(state: DurableObjectState, env: Env) {
@@ -37,8 +32,8 @@ export class TillObject extends DurableObject<Env> implements Till {
     return this.#enqueue({ kind: 'hold', call, lapsesAt })
   }
 
-  charge(call: Call, sale: Sale): Promise<Outcome> {
-    return this.#enqueue({ kind: 'charge', call, sale })
+  charge(sales: [Call, Sale][]): Promise<Outcome[]> {
+    return Promise.all(sales.map(([call, sale]) => this.#enqueue({ kind: 'charge', call, sale })))
   }
 
   annul(call: Call): Promise<Outcome> {
@@ -63,8 +58,9 @@ export class TillObject extends DurableObject<Env> implements Till {
   /** One batch is in flight at a time, and what arrives meanwhile forms the next. */
   async #work(): Promise<void> {
     this.#working = true
+    // Lets the rest of a message join its first charge.
+    await Promise.resolve()
     while (this.#waiting.length > 0) {
-      if (Date.now() < this.#busyUntil) await this.#linger()
       const batch = this.#waiting.splice(0, LARGEST_BATCH)
       try {
         await this.#process(batch)
@@ -73,18 +69,8 @@ export class TillObject extends DurableObject<Env> implements Till {
         for (const waiter of batch)
           await (batch.length > 1 ? this.#process([waiter]) : Promise.reject(error)).catch(waiter.reject)
       }
-      if (batch.length > 1) this.#busyUntil = Date.now() + BUSY_MS
     }
     this.#working = false
-  }
-
-  /** Waits while calls keep arriving, because most of a commit's cost is the same for one call as for sixty. */
-  async #linger(): Promise<void> {
-    for (let ms = 0; ms < LONGEST_LINGER_MS && this.#waiting.length < LARGEST_BATCH; ms++) {
-      const waiting = this.#waiting.length
-      await sleep(1)
-      if (this.#waiting.length === waiting) return
-    }
   }
 
   async #process(batch: Waiter[]): Promise<void> {

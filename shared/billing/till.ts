@@ -43,7 +43,7 @@ export type Outcome =
  */
 export interface Till {
   hold(call: Call, lapsesAt: number): Promise<Outcome>
-  charge(call: Call, sale: Sale): Promise<Outcome>
+  charge(sales: [Call, Sale][]): Promise<Outcome[]>
   release(requestId: string): Promise<void>
   /** Makes sure that a request is not charged: reverses its charge if that landed, and bars it from landing later. */
   annul(call: Call): Promise<Outcome>
@@ -65,8 +65,12 @@ declare module '../platform/env.ts' {
  */
 export const TILL_NAMES: string[] = ['0', '1', '2', '3']
 
+export function getTillName(accountId: string): string {
+  return String(Number.parseInt(accountId.slice(-2), 16) % TILL_NAMES.length)
+}
+
 export function getTill(env: Env, accountId: string): Till {
-  return env.TILLS.getByName(String(Number.parseInt(accountId.slice(-2), 16) % TILL_NAMES.length))
+  return env.TILLS.getByName(getTillName(accountId))
 }
 
 async function tryThrice<T>(event: string, call: Call, attempt: () => Promise<T>): Promise<T> {

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { PresentedKey } from '../accounts/keys.ts'
-import { annulCharge, askTill, type Call, type Outcome, type Sale, type Till } from '../billing/till.ts'
+import { charge } from '../billing/charge.ts'
+import { annulCharge, askTill, type Call, type Outcome, type Sale } from '../billing/till.ts'
 import type { Check, CheckContext } from '../checks/check.ts'
 import {
   createCheckContext,
@@ -73,7 +74,7 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
   let workContext = context
   if (!isCached) {
     const lifetime = getLongestRunMs(check) + CHARGING_MS
-    const outcome = await askInTurn(env, call, (till) => till.hold(call, Date.now() + lifetime))
+    const outcome = await askInTurn(() => askTill(env, call, (till) => till.hold(call, Date.now() + lifetime)))
     if (outcome.kind !== 'held') return respond(c, call, outcome)
     // The deadline counts from the hold, which may have had to wait. The cache keeps the read that it has made.
     workContext = { ...createContext(c, check, call), cache: context.cache }
@@ -92,7 +93,7 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
     throw error
   }
 
-  const outcome = await askInTurn(env, call, (till) => till.charge(call, sale)).catch(async (error) => {
+  const outcome = await askInTurn(() => charge(env, call, sale)).catch(async (error) => {
     await annulCharge(env, call)
     throw error
   })
@@ -144,9 +145,9 @@ function readIdempotency(c: RequestContext, key: PresentedKey, check: Check, inp
 }
 
 /** Waits out another request under the same idempotency key. Its hold ends, at the latest by lapsing. */
-async function askInTurn(env: Env, call: Call, ask: (till: Till) => Promise<Outcome>): Promise<Outcome> {
+async function askInTurn(ask: () => Promise<Outcome>): Promise<Outcome> {
   for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
-    const outcome = await askTill(env, call, ask)
+    const outcome = await ask()
     if (outcome.kind !== 'busy') return outcome
     await sleep(pause)
   }

@@ -6,7 +6,7 @@ const BUILDERS = ['prepare', 'bind', 'getByName']
 /** Rare calls fail more often, so that a short run meets their faults too. */
 const WEIGHTS: Record<string, number> = { kv: 3, queue: 3, till: 2, 'webhook object': 3 }
 /** Calls in a row that fail: one that a retry hides, a whole charge, or a charge and its annulment as well. */
-const OUTAGES = [1, 1, 3, 3, 6]
+const OUTAGES = [1, 1, 4, 4, 7]
 
 const originals = new WeakMap<object, object>()
 /** How many more calls to the till fail, by request id. */

@@ -1,0 +1,36 @@
+// A charge whose first message reaches the till only after the caller has had an answer.
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { cast } from './simulator/cast.ts'
+import { replaceWorker } from './support/replace-worker.ts'
+import { type Stack, startStack } from './support/stack.ts'
+import { loadBuild } from './support/use-stack.ts'
+
+let stack: Stack
+beforeAll(async () => {
+  stack = await startStack(await replaceWorker(await loadBuild(), 'redshank-metered', 'test/support/late-metered.ts'))
+})
+afterAll(() => stack.stop())
+
+/** The second call is a cache hit, so its first message to the till is its charge. */
+async function callTwice(credits_usd: number, fate: string) {
+  const customer = await stack.createCustomer({ credits_usd })
+  await customer.check('breach', { email: cast.exposedEmail })
+  const { status } = await customer.check('breach', { email: cast.exposedEmail }, { 'x-first-message': fate })
+  return { customer, status }
+}
+const deliver = async () => (await stack.post('/v1/metered/deliver')).body
+
+test.each(['throws', 'hangs'])('a verdict is charged once when the first message %s', async (fate) => {
+  const { customer, status } = await callTwice(1, fate)
+  expect(status).toBe(200)
+  expect(await deliver()).toEqual([{ kind: 'charged', amount: 100_000 }])
+  expect(await customer.info()).toMatchObject({ credits_usd: 0.8 })
+})
+
+test('a 402 is not charged, although a top-up came before the first message did', async () => {
+  const { customer, status } = await callTwice(0.1, 'throws')
+  expect(status).toBe(402)
+  await stack.admin('credits/grant', { customer_id: customer.id, amount_usd: 1, reference: 'top-up' })
+  expect(await deliver()).toEqual([{ kind: 'voided' }])
+  expect(await customer.info()).toMatchObject({ credits_usd: 1 })
+})
