@@ -35,6 +35,7 @@ async function readField(field: Field, word: string, earlier: unknown): Promise<
     const items = text.split(field.identifier === 'url' ? '\n' : /[,\n]/).filter((item) => item.trim())
     return [...((earlier as unknown[]) ?? []), ...items.map((item) => toItem(field, item.trim()))]
   }
+  if (earlier !== undefined) throw new UsageError(`${field.name} is given twice. Give it once.`)
   if (!field.isList && (field.type ?? 'string').includes('string')) return text
   try {
     return JSON.parse(text)

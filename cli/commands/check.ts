@@ -18,7 +18,7 @@ const text = { type: 'string' } as const
 const options = {
   ...serviceOptions,
   key: text,
-  file: text,
+  file: { type: 'string', multiple: true },
   column: text,
   concurrency: text,
   timeout: text,
@@ -32,6 +32,8 @@ const MOST_CONCURRENCY = 64
 export const check: Command = async (args) => {
   const { values: flags, positionals } = parse(args)
   const [name, ...words] = positionals
+  const [file, another] = flags.file ?? []
+  if (another !== undefined) throw new UsageError('Give --file once. Run the command again for each further file.')
   const apiKey = (flags.key ?? readEnvironment().REDSHANK_API_KEY)?.trim()
   const client = createClient({ baseUrl: findService(flags), apiKey: apiKey?.replace(/[^!-~]/g, '?') })
   let checks: CheckListing[]
@@ -51,16 +53,16 @@ export const check: Command = async (args) => {
   if (!listing)
     throw new UsageError(`There is no such check. Choose from: ${checks.map((one) => one.name).join(', ')}.`)
   // An empty shell variable must not pass for a clean value.
-  if (words.length === 0 && !flags.file)
+  if (words.length === 0 && !file)
     throw new UsageError(`Give a value to check.\n\n${describeCheck(listing).join('\n')}`)
   if (!apiKey) throw new UsageError('Give an API key with --key or REDSHANK_API_KEY. `redshank start` prints one.')
   const fields = listFields(listing)
   const { given, values } = await readWords(words, fields)
   const [first] = fields
   // Each line would be a call, and a charge.
-  if (flags.file && first && DOCUMENTS.includes(first.name))
-    throw new UsageError(`${name} takes a file whole. Write ${first.name}=@${flags.file} instead of --file.`)
-  const listed = flags.file ? await readValues(flags.file, fields, flags.column) : []
+  if (file && first && DOCUMENTS.includes(first.name))
+    throw new UsageError(`${name} takes a file whole. Write ${first.name}=@${file} instead of --file.`)
+  const listed = file ? await readValues(file, fields, flags.column) : []
   const jobs = planJobs(fields, given, values.concat(listed))
   return getExitCode(await runJobs(client, name, jobs, flags))
 }

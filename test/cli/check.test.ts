@@ -147,3 +147,16 @@ describe('a file of values', () => {
     expect(await read('dependency-risk', packages.join('\n'))).toEqual(packages)
   })
 })
+
+test('a second file, or a second value for one field, is refused and does not displace the first', async () => {
+  write('exposed.txt', cast.exposedEmail)
+  write('clean.txt', cast.cleanEmail)
+  for (const [args, message] of [
+    [['breach', '--file', 'exposed.txt', '--file', 'clean.txt'], 'Give --file once'],
+    [['breach', `email=${cast.exposedEmail}`, `email=${cast.cleanEmail}`], 'email is given twice'],
+    [['bulk-ioc', `iocs=${cast.badDomain}`, `iocs=["${cast.cleanDomain}"]`], 'iocs is given twice'],
+  ] as const) {
+    expect.soft(await redshank('check', ...args)).toMatchObject({ code: 64, stderr: expect.stringContaining(message) })
+  }
+  expect(listBodies()).toEqual([])
+})
