@@ -7,7 +7,7 @@ const HUB = 'https://huggingface.co'
 
 export const HUB_KINDS = ['models', 'datasets', 'spaces'] as const
 export type HubKind = (typeof HUB_KINDS)[number]
-export const HUB_PAGE = 100
+const HUB_PAGE = 100
 
 export interface HubRepo {
   kind: HubKind
@@ -25,11 +25,11 @@ export async function listHubRepos(
   context: ProviderContext,
   kind: HubKind,
   filter: { author: string } | { search: string },
-): Promise<Reading<HubRepo[]>> {
+): Promise<Reading<{ repos: HubRepo[]; hasMore: boolean }>> {
   const url = `${HUB}/api/${kind}?${new URLSearchParams({ ...filter, limit: `${HUB_PAGE}`, full: 'true' })}`
   const reading = await requestJson(context, { source: 'huggingface', url, headers: authorise(context) }, listReply)
-  return mapReading(reading, (repos) =>
-    repos
+  return mapReading(reading, (listed) => ({
+    repos: listed
       .filter((repo) => !repo.private)
       .map(({ id, siblings }) => ({
         kind,
@@ -37,7 +37,8 @@ export async function listHubRepos(
         page: `${HUB}/${kind === 'models' ? '' : `${kind}/`}${id}`,
         files: siblings ?? null,
       })),
-  )
+    hasMore: listed.length >= HUB_PAGE,
+  }))
 }
 
 export async function listHubFiles(context: ProviderContext, { kind, id }: HubRepo): Promise<Reading<string[]>> {

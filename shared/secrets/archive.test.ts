@@ -38,6 +38,12 @@ describe.each([
     expect([isWhole, files.next]).toEqual([false, 'b'])
   })
 
+  test('past the limit, UTF-16 is reported as text is, and a binary file is not', async () => {
+    const wide = Buffer.from(`\uFEFF${'a'.repeat(MOST_FILE_BYTES / 2)}`, 'utf16le')
+    expect((await read(await pack({ wide }))).isWhole).toBe(false)
+    expect((await read(await pack({ binary: new Uint8Array(MOST_FILE_BYTES + 1) }))).isWhole).toBe(true)
+  })
+
   test('a bomb is stopped before its end has arrived', async () => {
     const bomb = await pack({ zeros: new Uint8Array(90 * 2 ** 20) })
     const progress = { sent: 0 }

@@ -2,7 +2,7 @@ import { Buffer } from 'node:buffer'
 import { Gunzip, Unzip, UnzipInflate } from 'fflate'
 import { createTarDecoder } from 'modern-tar'
 import { TooLarge } from '../platform/streams.ts'
-import { decodeText, isBinary, type VisitFile } from './text-file.ts'
+import { decodeText, type VisitFile } from './text-file.ts'
 
 export const MOST_FILE_BYTES: number = 4 * 2 ** 20
 const MOST_UNPACKED_BYTES = 64 * 2 ** 20
@@ -43,10 +43,10 @@ export async function readArchive(
         size += chunk.length
         if (size <= MOST_FILE_BYTES) chunks.push(chunk)
         if (!isLast) return
-        const bytes = Buffer.concat(chunks.splice(0))
+        const text = decodeText(Buffer.concat(chunks.splice(0)))
         // The start of a file that is too large is still worth reading.
-        visit(path, decodeText(bytes))
-        if (size > MOST_FILE_BYTES && !isBinary(bytes)) isWhole = false
+        visit(path, text)
+        if (size > MOST_FILE_BYTES && text !== '') isWhole = false
       }
     },
   }

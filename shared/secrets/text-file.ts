@@ -8,6 +8,6 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Judged as Git does, by a zero byte near the start. */
-export function isBinary(start: Uint8Array): boolean {
+function isBinary(start: Uint8Array): boolean {
   return start.subarray(0, 8000).includes(0)
 }

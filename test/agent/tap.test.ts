@@ -133,7 +133,12 @@ describe("Visa's protocol", () => {
     const request = sign(digest)
     expect(await outcomeOf({ ...request, body: body.replace('12', '1') })).toBe('reject content_digest_mismatch')
     expect(await verify({ ...request, body })).toMatchObject({ decision: 'accept', details: { body: 'signed' } })
-    expect(await outcomeOf(sign(digest))).toBe('review body_not_checked')
+    expect(await verify(sign(digest))).toMatchObject({
+      decision: 'review',
+      reasons: ['body_not_checked'],
+      outcome: 'unknown',
+      degraded: false,
+    })
     expect(await outcomeOf({ ...sign('md5=:AAAA:'), body })).toBe('review body_not_checked')
   })
 

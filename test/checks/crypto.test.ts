@@ -1,6 +1,7 @@
 import { getAddress } from 'viem'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { cast } from '../simulator/cast.ts'
+import { fakeSecret } from '../simulator/fake-secrets.ts'
 import { goPlus, goPlusKey, honeypotToken, phishingWallet, stealableNft } from '../simulator/providers/goplus.ts'
 import { getOfacFile, ofacFeed } from '../simulator/providers/ofac.ts'
 import { scamTonWallet } from '../simulator/providers/tonapi.ts'
@@ -115,6 +116,12 @@ describe('wallets', () => {
     ])
     expect([charged, stack.simulator.seen('goplus').length]).toEqual(['0.50', 2])
     expect((await ask('wallet-screen-batch', { addresses: ['nonsense'] })).charged).toBe('0.00')
+  })
+
+  test('a batch does not echo an API key that was sent as an address', async () => {
+    const keys = [fakeSecret('redshank_key'), fakeSecret('github_pat')]
+    const { data } = await ask('wallet-screen-batch', { addresses: [clean.evm, ...keys] })
+    expect(data.results).toMatchObject([{ address: clean.evm }, { address: null }, { address: null }])
   })
 
   test('addresses that hang do not starve the rest of a batch', async () => {

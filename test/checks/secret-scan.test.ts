@@ -122,6 +122,16 @@ test("GitHub's later pages are read, and its partial results and its 403 are not
   }
 })
 
+test('a full page of Hugging Face repositories is not the whole list, also where some are private', async () => {
+  const page = Array.from({ length: 100 }, (_, index) => ({
+    id: `prolific/${index}`,
+    private: index === 0,
+    siblings: [],
+  }))
+  stack.simulator.serve('huggingface.co/api/models?', () => Response.json(page))
+  expect(await scan('prolific.example')).toMatchObject({ statuses: { huggingface: 'skipped' }, data: { found: null } })
+})
+
 test.each([
   ['/workspaces?handle', { data: [] }],
   ['include=elements', { data: { elements: { collections: [{ id: '0' }] } } }],

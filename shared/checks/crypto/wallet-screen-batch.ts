@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { validate } from '../../identifiers/validate.ts'
 import { CHAINS, type Wallet, walletField } from '../../identifiers/wallet.ts'
 import { usd } from '../../platform/money.ts'
+import { classifyToken } from '../../secrets/scan.ts'
 import { assess, type Evidence, getCoverage, mergeEvidence } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
 import { riskLevelSchema } from './flags.ts'
@@ -78,5 +79,5 @@ async function screenItem(
 
 /** Answers are stored and sent to webhooks. Private keys and seed phrases are longer than this, and cards are digits. */
 function couldBeSecret(text: string): boolean {
-  return text.length > 48 || /^[\d\s-]{12,}$/.test(text)
+  return text.length > 48 || /^[\d\s-]{12,}$/.test(text) || classifyToken(text) !== null
 }

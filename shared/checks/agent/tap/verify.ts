@@ -84,6 +84,7 @@ export const tapVerify = defineCheck({
     const decision = forced.includes('reject') ? 'reject' : (forced[0] ?? 'accept')
     return {
       ...getCoverage({ restsOn: progress.readings, flagged: decision === 'reject' }),
+      inconclusive: decision === 'review',
       data: { decision, reasons, details: describe(progress) } as const,
     }
   },

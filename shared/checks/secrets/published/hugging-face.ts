@@ -2,7 +2,6 @@ import {
   getHubFile,
   getHubFileUrl,
   HUB_KINDS,
-  HUB_PAGE,
   type HubRepo,
   listHubFiles,
   listHubRepos,
@@ -24,7 +23,7 @@ export const discoverHuggingFace: Discover = async (context, owner) => {
     Promise.all(HUB_KINDS.map((kind) => listHubRepos(context, kind, { search: author ?? owner.domain }))),
   ])
   const candidates = [...own, ...found]
-    .flatMap((reading) => valueOrNull(reading) ?? [])
+    .flatMap((reading) => valueOrNull(reading)?.repos ?? [])
     .map(
       (repo): Artifact => ({
         repo: repo.id,
@@ -33,7 +32,7 @@ export const discoverHuggingFace: Discover = async (context, owner) => {
         read: (visit) => readRepo(context, repo, visit),
       }),
     )
-  const hasMore = own.some((reading) => valueOrNull(reading)?.length === HUB_PAGE)
+  const hasMore = own.some((reading) => valueOrNull(reading)?.hasMore)
   return {
     artifacts: shortlist(candidates),
     readings: [...own, ...found, ...(hasMore ? [leftUnread('huggingface')] : [])],
