@@ -34,7 +34,7 @@ export function parseDomain(text: string): string {
 }
 
 /** `www.com` and `www.co.uk` are registrable domains, and stay. */
-export function stripWww(host: string): string {
+function stripWww(host: string): string {
   return host.startsWith('www.') && splitDomain(host)?.subdomain ? host.slice(4) : host
 }
 

@@ -43,10 +43,7 @@ const emailReply = z.object({ stealers: z.array(infection) })
 const domainReply = z.object({
   total: z.int(),
   employees: count,
-  users: count,
-  third_parties: count,
   last_employee_compromised: lastSeen,
-  last_user_compromised: lastSeen,
 })
 export type DomainInfections = z.infer<typeof domainReply>
 

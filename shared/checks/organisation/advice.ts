@@ -1,4 +1,5 @@
-import type { Rating, weights } from './scoring.ts'
+import type { Rating } from './scoring.ts'
+import type { weights } from './weights.ts'
 
 type SignalName = { [Score in keyof typeof weights]: keyof (typeof weights)[Score] }[Exclude<
   keyof typeof weights,

@@ -6,8 +6,9 @@ import { assess, type Evidence, getCoverage, mergeEvidence } from '../../verdict
 import { type CheckContext, defineCheck } from '../check.ts'
 import { readPersonSignals } from './person-signals.ts'
 import { dimensionsSchema, profileSources, readProfile, scoreDimensions, toEvidence } from './profile.ts'
-import { explain, getWorstLevel, gradeSchema, levelSchema, listFactors, rate, weights } from './scoring.ts'
+import { explain, getWorstLevel, gradeSchema, levelSchema, listFactors, rate } from './scoring.ts'
 import { countOf } from './strength.ts'
+import { weights } from './weights.ts'
 
 const agentSchema = z.object({
   identity: z.string(),

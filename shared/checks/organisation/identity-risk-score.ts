@@ -5,8 +5,9 @@ import { assess } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
 import { recommend } from './advice.ts'
 import { dimensionsSchema, profileSources, readProfile, scoreDimensions, toEvidence } from './profile.ts'
-import { explain, factorSchema, gradeSchema, levelSchema, listFactors, MAX_SCORE, rate, weights } from './scoring.ts'
+import { explain, factorSchema, gradeSchema, levelSchema, listFactors, MAX_SCORE, rate } from './scoring.ts'
 import { countOf } from './strength.ts'
+import { weights } from './weights.ts'
 
 export const identityRiskScore = defineCheck({
   name: 'identity-risk-score',

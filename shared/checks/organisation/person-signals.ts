@@ -3,8 +3,9 @@ import { getHighestSeverity } from '../../verdicts/severity.ts'
 import type { CheckContext } from '../check.ts'
 import { lookUpBreaches, lookUpInfections } from '../identity/email-lookups.ts'
 import { describeSessions } from '../identity/sessions.ts'
-import { type Signal, toSignal, type weights } from './scoring.ts'
+import { type Signal, toSignal } from './scoring.ts'
 import { byAge, byCount, countOf } from './strength.ts'
+import type { weights } from './weights.ts'
 
 export type PersonSignals = Record<keyof typeof weights.person, Signal>
 

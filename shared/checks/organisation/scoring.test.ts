@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { rate, weights } from './scoring.ts'
+import { rate } from './scoring.ts'
+import { weights } from './weights.ts'
 
 const worth = (weight: number) => [{ signal: 'any', weight, detail: '' }]
 

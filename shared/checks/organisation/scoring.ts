@@ -1,8 +1,6 @@
 import * as z from 'zod'
 import type { Reading } from '../../verdicts/reading.ts'
 
-export { weights } from './weights.ts'
-
 export interface Finding {
   /** The share of the signal's weight that it earns, from above 0 to 1. */
   strength: number

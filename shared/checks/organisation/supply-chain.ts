@@ -16,7 +16,8 @@ import {
   readStolenSessions,
 } from './domain-signals.ts'
 import { toEvidence } from './profile.ts'
-import { byLevel, explain, LEVELS, listFactors, rate, weights } from './scoring.ts'
+import { byLevel, explain, LEVELS, listFactors, rate } from './scoring.ts'
+import { weights } from './weights.ts'
 
 const MOST_VENDORS = 10
 

@@ -5,7 +5,8 @@ import { assess } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
 import { recommend } from './advice.ts'
 import { profileSources, readProfile, toEvidence } from './profile.ts'
-import { factorSchema, levelSchema, listFactors, rate, weights } from './scoring.ts'
+import { factorSchema, levelSchema, listFactors, rate } from './scoring.ts'
+import { weights } from './weights.ts'
 
 export const targetRisk = defineCheck({
   name: 'target-risk',

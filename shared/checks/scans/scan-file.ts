@@ -1,13 +1,13 @@
-import { createHash } from 'node:crypto'
 import { unescape as decodeLeniently } from 'node:querystring'
 import * as z from 'zod'
 import { matchIndicators } from '../../corpus/indicators/match.ts'
 import { publicUrlField } from '../../identifiers/fields.ts'
+import type { Indicator } from '../../identifiers/indicator.ts'
 import { usd } from '../../platform/money.ts'
 import { SECOND } from '../../platform/time.ts'
-import { sha256Hex } from '../../platform/vault.ts'
 import { getFileCounts, submitFile } from '../../providers/virustotal-scans.ts'
 import { downloadFile } from '../../scans/download.ts'
+import { hashFile } from '../../scans/file-hashes.ts'
 import type { ScanState } from '../../scans/scan.ts'
 import { NoVerdict } from '../../verdicts/coverage.ts'
 import { mapReading, type Reading, unanswered, valueOrNull } from '../../verdicts/reading.ts'
@@ -36,8 +36,12 @@ export const scanFile = defineCheck({
     if (need) throw new NoVerdict([unanswered('virustotal', 'not_configured', `needs ${need}`, { permanent: true })])
 
     const bytes = await downloadFile(context.egress, url)
-    const file = { filename: givenName || getFilename(url), sha256: sha256Hex(bytes), size_bytes: bytes.length }
-    const [submission, firstLook] = await Promise.all([submit(context, bytes, file), lookAtFile(context, url, bytes)])
+    const { sha256, indicators, size } = await hashFile([bytes])
+    const file = { filename: givenName || getFilename(url), sha256, size_bytes: size }
+    const [submission, firstLook] = await Promise.all([
+      submit(context, bytes, file),
+      lookAtFile(context, url, indicators),
+    ])
     const verdict = await acceptScan(context, url, submission, firstLook)
     return { ...verdict, data: { ...verdict.data, ...file } }
   },
@@ -60,9 +64,7 @@ async function submit(
   return mapReading(await submitFile(context, bytes, filename), toPending)
 }
 
-async function lookAtFile(context: CheckContext, url: string, bytes: Uint8Array): Promise<FirstLook> {
-  const types = ['sha256', 'sha1', 'md5'] as const
-  const hashes = types.map((type) => ({ type, value: createHash(type).update(bytes).digest('hex') }))
+async function lookAtFile(context: CheckContext, url: string, hashes: Indicator[]): Promise<FirstLook> {
   const [{ firstLook }, corpus] = await Promise.all([screenLink(context, url), matchIndicators(context.env, hashes)])
   const listed = describeHit(valueOrNull(corpus)?.find(Boolean))
   return {

@@ -5,7 +5,8 @@ import { type Indicator, parseIndicator } from '../../../identifiers/indicator.t
 import { attempt } from '../../../identifiers/invalid.ts'
 import type { Env } from '../../../platform/env.ts'
 import type { Reason } from '../../../signatures/rejection.ts'
-import { mapReading, type Reading } from '../../../verdicts/reading.ts'
+import { getPresence } from '../../../verdicts/presence.ts'
+import type { Reading } from '../../../verdicts/reading.ts'
 import type { TapInput } from './input.ts'
 
 const listed = z.boolean().nullable()
@@ -46,13 +47,13 @@ export async function screenParties(
   ])
   const isInCorpus = (party: string) => {
     if (!parties.some((entry) => entry.party === party)) return null
-    return toListed(mapReading(corpus, (hits) => hits.some((hit, index) => hit && parties[index]?.party === party)))
+    return getPresence(corpus, (hits) => hits.some((hit, index) => hit && parties[index]?.party === party))
   }
   const screening = {
     agent_in_corpus: isInCorpus('agent'),
     merchant_in_corpus: isInCorpus('merchant'),
     wallet_in_corpus: isInCorpus('wallet'),
-    wallet_sanctioned: sanctions && toListed(mapReading(sanctions, (found) => found.length > 0)),
+    wallet_sanctioned: sanctions && getPresence(sanctions, (found) => found.length > 0),
   }
 
   const readings = sanctions ? [corpus, sanctions] : [corpus]
@@ -64,9 +65,4 @@ export async function screenParties(
     reasons.push({ code: 'not_screened', message: 'A source for the screening is missing or stale; see consulted.' })
   }
   return { screening, reasons, readings }
-}
-
-/** A stale source's hits count, and its misses do not. */
-function toListed(reading: Reading<boolean>): boolean | null {
-  return reading.ok && (reading.value || reading.status === 'ok') ? reading.value : null
 }

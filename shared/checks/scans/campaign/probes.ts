@@ -1,5 +1,4 @@
 // The sub-checks of a campaign scan. Each puts an existing lookup into one common form.
-import { createHash } from 'node:crypto'
 import type { IndicatorHit } from '../../../corpus/indicators/hit.ts'
 import { matchIndicator, matchIndicators } from '../../../corpus/indicators/match.ts'
 import { findSessions } from '../../../corpus/kinds/sessions.ts'
@@ -9,6 +8,7 @@ import { listHosts } from '../../../kits/endpoints.ts'
 import { Refusal } from '../../../platform/errors.ts'
 import { getFileCounts } from '../../../providers/virustotal-scans.ts'
 import { download, downloadPage } from '../../../scans/download.ts'
+import { hashFile } from '../../../scans/file-hashes.ts'
 import { answered, mapReading, unanswered } from '../../../verdicts/reading.ts'
 import { getHighestSeverity } from '../../../verdicts/severity.ts'
 import type { CheckContext } from '../../check.ts'
@@ -115,10 +115,13 @@ function toKitProbe({ report, evidence }: Identification, ids: string[], endpoin
 
 /** Looks a file up by its hashes. It is neither held in memory nor uploaded. */
 export async function probeFile(context: CheckContext, url: string): Promise<Record<string, Probe>> {
-  const file = await download(context.egress, 'file', url, hashStream)
+  const file = await download(context.egress, 'file', url, async (body) => {
+    const hashes = await hashFile(body)
+    return hashes.size > 0 ? hashes : null
+  })
   if (!file.ok) return { file: toLostProbe(file) }
-  const sha256 = file.value[0]?.value ?? ''
-  const [hits, counts] = await Promise.all([matchIndicators(context.env, file.value), getFileCounts(context, sha256)])
+  const { sha256, indicators } = file.value
+  const [hits, counts] = await Promise.all([matchIndicators(context.env, indicators), getFileCounts(context, sha256)])
   const engines = toProbe(counts, (found) => ({
     severity: found?.malicious ? 'HIGH' : found?.suspicious ? 'MEDIUM' : null,
     data: { sha256, known: found !== null, ...found },
@@ -128,14 +131,4 @@ export async function probeFile(context: CheckContext, url: string): Promise<Rec
     corpus: toProbe(hits, (all) => judgeHit(all.find(Boolean))),
     file: isUnjudged ? { ...engines, risk: 'UNKNOWN' } : engines,
   }
-}
-
-async function hashStream(body: ReadableStream<Uint8Array>): Promise<Indicator[] | null> {
-  const hashes = (['sha256', 'sha1', 'md5'] as const).map((type) => ({ type, hash: createHash(type) }))
-  let isEmpty = true
-  for await (const chunk of body) {
-    isEmpty &&= chunk.length === 0
-    for (const { hash } of hashes) hash.update(chunk)
-  }
-  return isEmpty ? null : hashes.map(({ type, hash }) => ({ type, value: hash.digest('hex') }))
 }
