@@ -1,7 +1,7 @@
 import type { Env } from '../platform/env.ts'
 import { logError } from '../platform/log.ts'
 import { raceDeadline, SECOND, sleep } from '../platform/time.ts'
-import { annulCharge, askTill, type Call, getTill, getTillName, type Outcome, type Sale } from './till.ts'
+import { annulCharge, askInTurn, type Call, getTill, getTillName, type Outcome, type Sale, type Till } from './till.ts'
 
 /** The charges that are about to go to one till in one message. */
 interface Gathering {
@@ -24,11 +24,16 @@ const gatherings = new Map<string, Gathering>()
 /**
  * Charges a call. The charges that an isolate makes at one moment share a message and so a commit, most of whose cost
  * is the same for one as for sixty. Charging again is safe, so whoever gets no outcome that way asks alone.
+ * A charge that cannot be confirmed is annulled, and throws.
  */
 export async function charge(env: Env, call: Call, sale: Sale): Promise<Outcome> {
   const shared = await chargeWithOthers(env, call, sale)
-  if (shared) return shared
-  const [outcome] = (await askTill(env, call, (till) => till.charge([[call, sale]]))) as [Outcome]
+  if (shared && shared.kind !== 'busy') return shared
+  const chargeAlone = async (till: Till) => (await till.charge([[call, sale]]))[0] as Outcome
+  const outcome = await askInTurn(env, call, chargeAlone).catch(async (error) => {
+    await annulCharge(env, call)
+    throw error
+  })
   // The first try may yet arrive, and must not charge for a call that was refused.
   if (REFUSALS.includes(outcome.kind)) await annulCharge(env, call)
   return outcome

@@ -1,7 +1,7 @@
 import type { Env, ObjectNamespace } from '../platform/env.ts'
 import { logError } from '../platform/log.ts'
 import type { Micros } from '../platform/money.ts'
-import { sleep } from '../platform/time.ts'
+import { SECOND, sleep } from '../platform/time.ts'
 
 export interface Call {
   requestId: string
@@ -88,6 +88,15 @@ async function tryThrice<T>(event: string, call: Call, attempt: () => Promise<T>
 /** Repeats an operation whose outcome is unknown. A stub that has thrown is broken, so each try gets a new one. */
 export function askTill<T>(env: Env, call: Call, ask: (till: Till) => Promise<T>): Promise<T> {
   return tryThrice('till.retry', call, () => ask(getTill(env, call.accountId)))
+}
+
+/** Waits out another request under the same idempotency key. Its hold ends, at the latest by lapsing. */
+export async function askInTurn(env: Env, call: Call, ask: (till: Till) => Promise<Outcome>): Promise<Outcome> {
+  for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
+    const outcome = await askTill(env, call, ask)
+    if (outcome.kind !== 'busy') return outcome
+    await sleep(pause)
+  }
 }
 
 /** For a charge that could not be confirmed. If the till is still out of reach, the queue keeps asking. */

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { PresentedKey } from '../accounts/keys.ts'
 import { charge } from '../billing/charge.ts'
-import { annulCharge, askTill, type Call, type Outcome, type Sale } from '../billing/till.ts'
+import { askInTurn, askTill, type Call, type Outcome, type Sale } from '../billing/till.ts'
 import type { Check, CheckContext } from '../checks/check.ts'
 import {
   createCheckContext,
@@ -16,7 +16,7 @@ import type { Env } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
 import { logError } from '../platform/log.ts'
 import { formatUsd, toUsd } from '../platform/money.ts'
-import { SECOND, sleep } from '../platform/time.ts'
+import { SECOND } from '../platform/time.ts'
 import { getVault, sha256Hex } from '../platform/vault.ts'
 import { authenticate, invalidKey, type KeyRule, readKey } from './auth.ts'
 import { readJson } from './body.ts'
@@ -74,7 +74,7 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
   let workContext = context
   if (!isCached) {
     const lifetime = getLongestRunMs(check) + CHARGING_MS
-    const outcome = await askInTurn(() => askTill(env, call, (till) => till.hold(call, Date.now() + lifetime)))
+    const outcome = await askInTurn(env, call, (till) => till.hold(call, Date.now() + lifetime))
     if (outcome.kind !== 'held') return respond(c, call, outcome)
     // The deadline counts from the hold, which may have had to wait. The cache keeps the read that it has made.
     workContext = { ...createContext(c, check, call), cache: context.cache }
@@ -93,11 +93,7 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
     throw error
   }
 
-  const outcome = await askInTurn(() => charge(env, call, sale)).catch(async (error) => {
-    await annulCharge(env, call)
-    throw error
-  })
-  return respond(c, call, outcome, data)
+  return respond(c, call, await charge(env, call, sale), data)
 }
 
 async function prepare(c: RequestContext, check: Check, key: PresentedKey, access: KeyRule) {
@@ -141,15 +137,6 @@ function readIdempotency(c: RequestContext, key: PresentedKey, check: Check, inp
   return {
     hash: sha256Hex(`${key.accountId}\n${text}`),
     fingerprints: getVault(c.env).indexes('request', `${check.name}\n${JSON.stringify(input)}`),
-  }
-}
-
-/** Waits out another request under the same idempotency key. Its hold ends, at the latest by lapsing. */
-async function askInTurn(ask: () => Promise<Outcome>): Promise<Outcome> {
-  for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
-    const outcome = await ask()
-    if (outcome.kind !== 'busy') return outcome
-    await sleep(pause)
   }
 }
 
