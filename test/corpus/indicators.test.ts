@@ -100,7 +100,8 @@ test('a feed that syncs again announces and publishes only what changed', async 
   const sync = async (values: string[]) => {
     await sleep(2)
     const since = Date.now()
-    await writeRecords(env, 'indicator', toRecords(values), { source: 'feed', expiresAt: since + DAY, current: true })
+    const records = values.map((value) => ({ value, expires_at: since + DAY }))
+    await writeRecords(env, 'indicator', records, { source: 'feed', current: true })
     expect(await delistMissing(env, 'feed', since, 0)).toBeNull()
   }
 

@@ -59,6 +59,18 @@ test('ThreatFox is asked only for the days since the last sync', async () => {
   expect(stack.simulator.seen('threatfox').map(({ body }) => JSON.parse(body).days)).toEqual([7, 1])
 })
 
+test('an address that a feed sends again unchanged gets no new version', async () => {
+  const data = [{ ioc: '198.51.100.7:443', ioc_type: 'ip:port' }]
+  serve('threatfox-api.abuse.ch/', JSON.stringify({ query_status: 'ok', data }))
+  const syncAndRead = async () => {
+    await sync('threatfox')
+    return run(`SELECT added_at FROM publications WHERE value = '198.51.100.7'`)
+  }
+  const first = await syncAndRead()
+  expect(first).toHaveLength(1)
+  expect(await syncAndRead()).toEqual(first)
+})
+
 test('a plain list takes mixed values and cannot condemn bystanders', async () => {
   const values = ['\uFEFF# Title', '0.0.0.0 hosts.example', '198.51.100.64/28 ; remark', 'hxxp://listed[.]example/a']
   serve(LIST, [...values, 'co.uk', 'github.com', '192.168.1.1'].join('\r\n'))

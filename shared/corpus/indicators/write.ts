@@ -36,7 +36,7 @@ const ADD_SIGHTINGS = `INSERT INTO sightings (indicator_id, source, malware, act
 export const indicatorStore: Store<IndicatorRecord> = {
   part: 'indicators',
   write(env, records, options) {
-    const { source, publish = true, expiresAt } = options
+    const { source, publish = true, current = false } = options
     const now = Date.now()
     const vault = getVault(env)
     const keys = records.map((record) => getKeys(vault, record))
@@ -46,7 +46,7 @@ export const indicatorStore: Store<IndicatorRecord> = {
       ...rekey(env, 'indicators', 'key', keys),
       env.CORPUS.prepare('UPDATE clock SET known_id = coalesce((SELECT max(id) FROM indicators), 0)'),
       ...bindRows(env, ADD_INDICATORS, indicators),
-      ...bindRows(env, ADD_SIGHTINGS, sightings, source, Number(publish), now, Number(expiresAt !== undefined)),
+      ...bindRows(env, ADD_SIGHTINGS, sightings, source, Number(publish), now, Number(current)),
       ...settlePublications(env, now),
       ...addNames(env, records),
     ]
@@ -63,7 +63,7 @@ function describeSighting(record: IndicatorRecord, options: WriteOptions, now: n
     record.reference,
     firstSeen,
     lastSeen,
-    record.expires_at ?? options.expiresAt ?? NEVER,
+    record.expires_at ?? NEVER,
   ]
 }
 

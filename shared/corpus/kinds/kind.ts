@@ -5,9 +5,10 @@ export interface WriteOptions {
   source: string
   /** For indicators: false keeps them out of TAXII and MISP. */
   publish?: boolean
-  /** For indicators: epoch ms at which those without an `expires_at` of their own stop matching. */
-  expiresAt?: number
-  /** For indicators: the source lists them as active now, so those without a `last_seen` do not decay. */
+  /**
+   * For indicators: a feed lists them as active now. Those without a `last_seen` do not decay, and an `expires_at`
+   * replaces an earlier one only once that is half used.
+   */
   current?: boolean
 }
 
