@@ -1,3 +1,4 @@
+import { chunk } from '../platform/chunk.ts'
 import type { Env } from '../platform/env.ts'
 import { logError } from '../platform/log.ts'
 import { SECOND } from '../platform/time.ts'
@@ -14,10 +15,8 @@ const UNDELIVERED = `event IN ('pending', 'sending')`
 
 /** Queues the events of committed ledger rows. If this fails, `resendEvents` finds them in the ledger. */
 export async function sendEvents(env: Env, ids: string[]): Promise<void> {
-  for (let start = 0; start < ids.length; start += IDS_PER_MESSAGE) {
-    await env.JOBS.send({ type: 'metering', ids: ids.slice(start, start + IDS_PER_MESSAGE) }).catch((error) =>
-      logError('metering.send_failed', error),
-    )
+  for (const some of chunk(ids, IDS_PER_MESSAGE)) {
+    await env.JOBS.send({ type: 'metering', ids: some }).catch((error) => logError('metering.send_failed', error))
   }
 }
 

@@ -1,6 +1,7 @@
 import { attempt } from '../identifiers/invalid.ts'
 import { parseCidr, parseIp } from '../identifiers/ip.ts'
 import type { Env, ObjectNamespace } from '../platform/env.ts'
+import { SECOND } from '../platform/time.ts'
 import { getVault } from '../platform/vault.ts'
 
 export interface Allowance {
@@ -26,6 +27,10 @@ declare module '../platform/env.ts' {
 /** Each purpose counts apart. The object is named by a keyed hash, so the subject is stored nowhere. */
 export function getDailyCap(env: Env, purpose: string, subject: string): DailyCap {
   return env.OPEN_CAPS.getByName(getVault(env).index(`cap:${purpose}`, subject))
+}
+
+export function getSecondsToReset({ resetsAt }: Allowance): number {
+  return Math.max(1, Math.ceil((resetsAt - Date.now()) / SECOND))
 }
 
 /**

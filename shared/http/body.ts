@@ -30,10 +30,7 @@ export async function readBytes(request: Request, limit: BodyLimit = DEFAULT_LIM
 
 /** Reads a JSON body of any content type. No body means `{}`. */
 export async function readJson(request: Request, limit?: BodyLimit): Promise<unknown> {
-  return parseJsonBody(await readBytes(request, limit))
-}
-
-export function parseJsonBody(bytes: Uint8Array): unknown {
+  const bytes = await readBytes(request, limit)
   const excess = findExcess(bytes)
   if (excess) throw new Refusal(400, `The request body ${excess}.`)
   try {

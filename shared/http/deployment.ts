@@ -4,8 +4,8 @@ import { Refusal } from '../platform/errors.ts'
 
 const availabilityShape = { available: z.boolean(), needs: z.array(z.string()) }
 
-export const checkStatusSchema = z.object({ name: z.string(), ...availabilityShape })
-export const providerStatusSchema = z.object({ name: z.string(), title: z.string(), ...availabilityShape })
+const checkStatusSchema = z.object({ name: z.string(), ...availabilityShape })
+const providerStatusSchema = z.object({ name: z.string(), title: z.string(), ...availabilityShape })
 
 export const checkListingSchema = checkStatusSchema.extend({
   family: z.string(),

@@ -1,13 +1,10 @@
 import * as z from 'zod'
-import { readPart } from '../corpus/corpus.ts'
-import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, toHit } from '../corpus/indicators/hit.ts'
-import { getCoveringKeys } from '../corpus/indicators/keys.ts'
-import { findIndicatorsUnder } from '../corpus/indicators/match.ts'
+import type { IndicatorHit } from '../corpus/indicators/hit.ts'
+import { findIndicatorsAbove, findIndicatorsUnder } from '../corpus/indicators/match.ts'
 import type { Indicator } from '../identifiers/indicator.ts'
 import { chunk } from '../platform/chunk.ts'
 import type { Env } from '../platform/env.ts'
-import { getVault } from '../platform/vault.ts'
-import { mapReading, type Reading, valueOrNull } from '../verdicts/reading.ts'
+import { type Reading, valueOrNull } from '../verdicts/reading.ts'
 
 export const matchSchema = z.object({
   asset: z.string(),
@@ -30,9 +27,6 @@ const MOST_MATCHES = 5000
 /** Keeps a query's covering keys within D1's 2 MB. */
 const ASSETS_PER_QUERY = 100
 
-const LISTED = `SELECT i.key, ${HIT_COLUMNS}
-  FROM json_each(?2) wanted CROSS JOIN indicators i ON i.key = wanted.value WHERE ${IS_LIVE}`
-
 export function describeMatch(asset: string, { value, type, source, malware, lastSeen }: IndicatorHit): Match {
   return { asset, ioc_value: value, ioc_type: type, source, malware, last_seen: lastSeen }
 }
@@ -53,15 +47,4 @@ export async function sweepAssets(env: Env, assets: Indicator[]): Promise<Sweep>
     sweep.matches.push(...hits.slice(0, share).map((hit) => describeMatch(asset, hit)))
   }
   return sweep
-}
-
-/** Every listing that covers an asset, where `matchIndicators` gives only the nearest. */
-async function findIndicatorsAbove(env: Env, assets: Indicator[]): Promise<Reading<[string, IndicatorHit[]][]>> {
-  const covers = assets.map((asset) => ({ asset: asset.value, keys: getCoveringKeys(getVault(env), asset) }))
-  const wanted = JSON.stringify([...new Set(covers.flatMap(({ keys }) => keys))])
-  const query = env.CORPUS.prepare(LISTED).bind(Date.now(), wanted)
-  return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query), (rows) => {
-    const listed = new Map(rows.map((row) => [row.key, toHit(row)]))
-    return covers.map(({ asset, keys }) => [asset, keys.flatMap((key) => listed.get(key) ?? [])])
-  })
 }

@@ -1,7 +1,12 @@
-import { type Allowance, type DailyCap, getDailyCap, getSourceNetwork } from '../../shared/caps/daily-cap.ts'
+import {
+  type Allowance,
+  type DailyCap,
+  getDailyCap,
+  getSecondsToReset,
+  getSourceNetwork,
+} from '../../shared/caps/daily-cap.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { countSetting } from '../../shared/platform/settings.ts'
-import { SECOND } from '../../shared/platform/time.ts'
 import { getVault } from '../../shared/platform/vault.ts'
 
 const ADDRESS_CAP = 300
@@ -23,10 +28,6 @@ export function getMeter(env: Env, headers: Headers, accountId: string | null): 
     cap: getDailyCap(env, 'open', party),
     limit: accountId ? Math.max(ACCOUNT_CAP, addressCap) : addressCap,
   }
-}
-
-export function getSecondsToReset({ resetsAt }: Allowance): number {
-  return Math.max(1, Math.ceil((resetsAt - Date.now()) / SECOND))
 }
 
 export function toRateLimitHeaders(allowance: Allowance): Record<string, string> {

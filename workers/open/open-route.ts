@@ -1,3 +1,4 @@
+import { getSecondsToReset } from '../../shared/caps/daily-cap.ts'
 import type { Check } from '../../shared/checks/check.ts'
 import {
   createCheckContext,
@@ -12,7 +13,7 @@ import { describeReplies, succeed } from '../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext, type Route } from '../../shared/http/route.ts'
 import { parseInput } from '../../shared/identifiers/validate.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
-import { ACCOUNT_CAP, getMeter, getSecondsToReset, type Meter, toRateLimitHeaders } from './allowance.ts'
+import { ACCOUNT_CAP, getMeter, type Meter, toRateLimitHeaders } from './allowance.ts'
 
 /** Serves a check free of charge, under a daily cap. */
 export function openRoute(check: Check): Route {

@@ -28,7 +28,7 @@ const priceSchema = z.object({
 })
 const meterSchema = z.object({ event_name: z.string(), default_aggregation: z.object({ formula: z.string() }) })
 
-export function describeContact({ OPERATOR_CONTACT }: Settings): string {
+function describeContact({ OPERATOR_CONTACT }: Settings): string {
   return OPERATOR_CONTACT ? `the operator at ${OPERATOR_CONTACT}` : 'the operator who gave you your key'
 }
 

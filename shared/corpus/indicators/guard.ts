@@ -39,10 +39,19 @@ export function isSharedHost(domain: string): boolean {
   return SHARED_HOSTS.has(domain)
 }
 
-function guardDomain(domain: string): void {
+export function refusePublicSuffix(domain: string): void {
   if (!splitDomain(domain, { privateSuffixes: true })) {
     throw new InvalidValue('is a public suffix, under which anyone can register a name')
   }
+}
+
+export function refuseWideRange(cidr: string): void {
+  const widest = WIDEST_PREFIX[cidr.includes(':') ? 6 : 4]
+  if (Number(cidr.split('/')[1]) < widest) throw new InvalidValue(`is a range wider than /${widest}`)
+}
+
+function guardDomain(domain: string): void {
+  refusePublicSuffix(domain)
   if (isSharedHost(domain)) throw new InvalidValue('is a major shared host; list the URL instead')
 }
 
@@ -52,9 +61,8 @@ function guardAddress(ip: string): void {
 }
 
 function guardRange(cidr: string): void {
-  const [network = '', prefix] = cidr.split('/')
-  const widest = WIDEST_PREFIX[network.includes(':') ? 6 : 4]
-  if (Number(prefix) < widest) throw new InvalidValue(`is a range wider than /${widest}`)
+  refuseWideRange(cidr)
+  const [network = ''] = cidr.split('/')
   const [from, to] = getSpan({ type: 'cidr', value: cidr })
   const holdsPrivate = INNER_PRIVATE_BLOCKS.map(getHostKey).some((key) => key >= from && key < to)
   if (holdsPrivate || !isPublicIp(network)) throw new InvalidValue('is a range with private or reserved addresses')

@@ -33,6 +33,17 @@ export async function matchIndicator(env: Env, indicator: Indicator): Promise<Re
   return mapReading(await matchIndicators(env, [indicator]), ([hit]) => hit ?? null)
 }
 
+/** Every listing that covers an asset, where `matchIndicators` gives only the nearest. */
+export async function findIndicatorsAbove(env: Env, assets: Indicator[]): Promise<Reading<[string, IndicatorHit[]][]>> {
+  const covers = assets.map((asset) => ({ asset: asset.value, keys: getCoveringKeys(getVault(env), asset) }))
+  const wanted = JSON.stringify([...new Set(covers.flatMap(({ keys }) => keys))])
+  const query = env.CORPUS.prepare(MATCH).bind(Date.now(), wanted)
+  return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query), (rows) => {
+    const listed = new Map(rows.map((row) => [row.key, toHit(row)]))
+    return covers.map(({ asset, keys }) => [asset, keys.flatMap((key) => listed.get(key) ?? [])])
+  })
+}
+
 const UNDER = `SELECT span.key AS asked, ${HIT_COLUMNS} FROM json_each(?2) span CROSS JOIN indicators i ON i.id IN (
   SELECT i.id FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1 AND ${IS_LIVE} LIMIT ?3)`
 

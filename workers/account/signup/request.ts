@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { getDailyCap, getSourceNetwork } from '../../../shared/caps/daily-cap.ts'
+import { getDailyCap, getSecondsToReset, getSourceNetwork } from '../../../shared/caps/daily-cap.ts'
 import { defineOperation } from '../../../shared/http/operation.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { emailField } from '../../../shared/identifiers/fields.ts'
@@ -53,10 +53,10 @@ export const requestRoute: Route = {
 }
 
 async function count(env: Env, kind: keyof typeof DAILY_CAPS, subject: string): Promise<void> {
-  const { granted, limit, resetsAt } = await getDailyCap(env, `signup ${kind}`, subject).take(DAILY_CAPS[kind])
-  if (granted) return
-  const retryAfter = Math.max(1, Math.ceil((resetsAt - Date.now()) / SECOND))
-  throw new Refusal(429, `This ${kind} has had its ${limit} sign-up requests of the UTC day.`, { retryAfter })
+  const allowance = await getDailyCap(env, `signup ${kind}`, subject).take(DAILY_CAPS[kind])
+  if (allowance.granted) return
+  const retryAfter = getSecondsToReset(allowance)
+  throw new Refusal(429, `This ${kind} has had its ${allowance.limit} sign-up requests of the UTC day.`, { retryAfter })
 }
 
 async function sendLink(env: Env, to: string, link: string): Promise<void> {
