@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from 'vitest'
 import { getVault } from '../shared/platform/vault.ts'
 import { cast } from './simulator/cast.ts'
 import { syncFeeds } from './simulator/seed.ts'
+import { eventually } from './support/helpers.ts'
 import { useStack } from './support/use-stack.ts'
 
 const stack = useStack({
@@ -91,7 +92,7 @@ test('only a keyed link check starts a scan, and free scans leave the budget to 
   expect(stack.simulator.seen('virustotal')).toEqual([])
 
   const { poll_endpoint } = await check()
-  await expect.poll(async () => (await stack.post(poll_endpoint)).data.verdict, { timeout: 30_000 }).toBe('malicious')
+  await eventually(async () => (await stack.post(poll_endpoint)).data.verdict).toBe('malicious')
 
   const overBudget = await check()
   expect(overBudget).toMatchObject({ level: 'high', degraded: false, scan: 'skipped' })

@@ -1,13 +1,12 @@
 import { execFile } from 'node:child_process'
-import { once } from 'node:events'
 import { mkdtemp, readdir, readFile } from 'node:fs/promises'
 import { createServer, request as httpRequest } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { ROOT } from '../../cli/runtime/workers.ts'
 import { cast } from '../simulator/cast.ts'
+import { listen } from '../simulator/listen.ts'
 import { useStack } from '../support/use-stack.ts'
 
 const stack = useStack({ seed: true, settings: { TWILIO_AUTH_TOKEN: '' } })
@@ -132,6 +131,7 @@ test('the key, the Origin, the method and the body are checked', async () => {
 describe('the conformance suite', () => {
   let key = ''
   /** The suite cannot send a key. All else passes unchanged, Host and Origin too. */
+  let url: string
   const proxy = createServer((incoming, outgoing) => {
     const options = { method: incoming.method, headers: { ...incoming.headers, 'x-rs-api-key': key } }
     const onward = httpRequest(`${stack.url}/mcp`, options, (reply) => {
@@ -142,7 +142,7 @@ describe('the conformance suite', () => {
   })
   beforeAll(async () => {
     key = (await stack.createCustomer()).key
-    await once(proxy.listen(0, '127.0.0.1'), 'listening')
+    url = `http://${await listen(proxy)}/mcp`
   })
   afterAll(() => proxy.close().closeAllConnections())
 
@@ -150,7 +150,6 @@ describe('the conformance suite', () => {
   const NOT_APPLICABLE = /^Not testable: server does not list the diagnostic tool|^(prompts|resources)\/\S+ .*-32601/
 
   async function run(revision: string, scenario: string): Promise<any[]> {
-    const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}/mcp`
     const command = [join(ROOT, 'node_modules/.bin/conformance'), 'server', '--url', url]
     const folder = await mkdtemp(join(stack.stateDir, 'conformance-'))
     const choice = ['--scenario', scenario, '--spec-version', revision, '--output-dir', folder]

@@ -40,8 +40,6 @@ const abi = parseAbi([
   'function setBalance(address owner, uint256 amount)',
 ])
 
-export type EvmChain = Awaited<ReturnType<typeof startEvmChain>>
-
 /** anvil under Base's chain id, with an EIP-3009 token at USDC's address. Its keys are made here and hold nothing else. */
 export async function startEvmChain() {
   const bytecode = compileToken()

@@ -1,6 +1,4 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import {
   type Address,
@@ -21,12 +19,11 @@ import {
 } from '@solana-program/token'
 import { toFacilitatorSvmSigner } from '@x402/svm'
 import { FailedTransactionMetadata, LiteSVM } from 'litesvm'
+import { listen } from '../simulator/listen.ts'
 
 export const SOLANA = 'solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp'
 
 const mint = address('EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v')
-
-export type SolanaChain = Awaited<ReturnType<typeof startSolanaChain>>
 
 /** litesvm with the real token program and a mint at USDC's address, behind a JSON-RPC node on loopback. */
 export async function startSolanaChain() {
@@ -58,8 +55,7 @@ export async function startSolanaChain() {
       : { error: { code: -32601, message: 'Method not found' } }
     response.setHeader('content-type', 'application/json').end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const url = `http://${await listen(server)}`
 
   return {
     url,

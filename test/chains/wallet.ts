@@ -10,8 +10,6 @@ import { SOLANA } from './solana.ts'
 export const RAILS = ['Base', 'Base over v1', 'Solana'] as const
 export type Rail = (typeof RAILS)[number]
 
-export type Wallet = Awaited<ReturnType<typeof createWallet>>
-
 /** A new payer with $10 of the local token, and the official client. */
 export async function createWallet(chains: Chains, rail: Rail = 'Base') {
   const chain = rail === 'Solana' ? chains.solana : chains.evm

@@ -5,6 +5,7 @@ import { sha256Hex } from '../../shared/platform/vault.ts'
 import { cast } from '../simulator/cast.ts'
 import { rdap } from '../simulator/providers/rdap.ts'
 import { MALWARE_MARK, scanner } from '../simulator/providers/virustotal-scans.ts'
+import { eventually } from '../support/helpers.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
 import type { Customer } from '../support/stack.ts'
 import { useStack } from '../support/use-stack.ts'
@@ -12,13 +13,12 @@ import { useStack } from '../support/use-stack.ts'
 const stack = useStack()
 let customer: Customer
 
-const PATIENTLY = { timeout: 40_000, interval: 200 }
 const LISTED_PAGE = 'https://pages.example.org/prize'
 const LISTED_FILE = 'A file whose hash is in the corpus.'
 
 const read = async (endpoint: string) => ((await (await fetch(stack.url + endpoint)).json()) as any).data
 async function awaitEnd(endpoint: string) {
-  await expect.poll(async () => (await read(endpoint)).status, PATIENTLY).not.toBe('pending')
+  await eventually(async () => (await read(endpoint)).status).not.toBe('pending')
   return read(endpoint)
 }
 function scanServedFile(respond: () => Response) {
@@ -94,7 +94,7 @@ describe('scan-url', () => {
 
     await stack.restart()
     stack.simulator.state(scanner).isBusy = false
-    await expect.poll(() => stack.simulator.seen('hooks.example/').length, PATIENTLY).toBe(1)
+    await eventually(() => stack.simulator.seen('hooks.example/').length).toBe(1)
     const result = {
       analysis_id: data.analysis_id,
       status: 'completed',

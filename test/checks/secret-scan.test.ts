@@ -8,6 +8,7 @@ import { huggingFace } from '../simulator/providers/hugging-face.ts'
 import { npm } from '../simulator/providers/npm.ts'
 import { postman } from '../simulator/providers/postman.ts'
 import { pypi } from '../simulator/providers/pypi.ts'
+import { eventually } from '../support/helpers.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
 import { useStack } from '../support/use-stack.ts'
 
@@ -175,7 +176,7 @@ test('a source that hangs never holds more than its share of the connections', a
   const answer = scan({ vendor_domains: ['slow.example', cast.exposedDomain] })
   const lastSteps = ['/blobs/', '/collection/', 'app.py', '.tgz', '/contents/']
   const hasAsked = (step: string) => stack.simulator.seen().some(({ url }) => url.pathname.includes(step))
-  await expect.poll(() => lastSteps.every(hasAsked), { timeout: 30_000 }).toBe(true)
+  await eventually(() => lastSteps.every(hasAsked)).toBe(true)
   expect(stack.simulator.seen('python-index.example/').length).toBeLessThan(5)
   held.resolve()
   expect((await answer).data.findings).toHaveLength(5)

@@ -1,6 +1,7 @@
 import { describe, expect, expectTypeOf, test } from 'vitest'
 import { type ClientOptions, createClient, getOutcome, RedshankError } from '../../client/index.ts'
 import { cast } from '../simulator/cast.ts'
+import { eventually } from '../support/helpers.ts'
 import { useStack } from '../support/use-stack.ts'
 import { useWire } from './wire.ts'
 
@@ -81,7 +82,7 @@ describe('retries', () => {
     const stop = new AbortController()
     wire.mishaps = [{ status: 429, headers: { 'retry-after': '600' } }]
     const call = client.check('breach', input, { signal: stop.signal })
-    await expect.poll(() => wire.requests, { timeout: 30_000 }).toHaveLength(1)
+    await eventually(() => wire.requests).toHaveLength(1)
     stop.abort(new Error('Enough'))
     await expect(call).rejects.toThrow('Enough')
   })

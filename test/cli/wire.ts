@@ -1,8 +1,7 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, beforeEach } from 'vitest'
+import { listen } from '../simulator/listen.ts'
 import type { Stack } from '../support/stack.ts'
 
 /** `lose` lets the service do the work, and then drops its reply. */
@@ -30,8 +29,7 @@ export function useWire(stack: Stack) {
     response.writeHead(answer.status, Object.fromEntries(passed)).end(JSON.stringify(answer.body))
   })
   beforeAll(async () => {
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    wire.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+    wire.url = `http://${await listen(server)}`
   })
   beforeEach(() => {
     Object.assign(wire, { requests: [], mishaps: [] })

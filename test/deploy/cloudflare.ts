@@ -1,11 +1,11 @@
 // The part of Cloudflare's API that a deployment uses, on loopback. It follows what wrangler sends and reads.
+
 import { createHash, randomUUID } from 'node:crypto'
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { DatabaseSync } from 'node:sqlite'
 import { buffer } from 'node:stream/consumers'
 import { type Context, Hono } from 'hono'
+import { listen } from '../simulator/listen.ts'
 
 interface Version {
   code: string
@@ -251,8 +251,7 @@ export async function startCloudflare() {
     const reply = await app.fetch(new Request(origin + url, { method, headers: headers as any, body }))
     response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text())
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const origin = `http://${await listen(server)}`
 
   return Object.assign(account, {
     accountId,

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
 import { DAY, MINUTE } from '../../shared/platform/time.ts'
 import { KEV_FILE } from '../simulator/providers/kev.ts'
+import { eventually } from '../support/helpers.ts'
 import { useStack } from '../support/use-stack.ts'
-import { driveFeeds, PATIENCE } from './support.ts'
+import { driveFeeds } from './support.ts'
 
 const LIST = 'lists.example/block.txt'
 const stack = useStack({
@@ -11,8 +12,7 @@ const stack = useStack({
 const { check, sync, getStatus, serve, match, listVictims } = driveFeeds(stack)
 
 const run = (sql: string, ...values: unknown[]) => stack.query('CORPUS', sql, ...values)
-const waitFor = (feed: string, state: string) =>
-  expect.poll(async () => (await getStatus(feed)).state, PATIENCE).toBe(state)
+const waitFor = (feed: string, state: string) => eventually(async () => (await getStatus(feed)).state).toBe(state)
 const listStates = async () => (await stack.admin('status')).feeds.map((feed: any) => feed.state)
 const listPaths = (source: string) => stack.simulator.seen(source).map(({ url }) => url.host + url.pathname)
 
@@ -147,7 +147,7 @@ test('a sync that a crash interrupted is taken up again, and new settings take e
   await sync('openphish')
   stack.simulator.fail('kev', 'timeout', { times: 1 })
   await stack.admin('feeds/sync', { feed: 'kev' })
-  await expect.poll(() => listPaths('kev'), PATIENCE).toHaveLength(1)
+  await eventually(() => listPaths('kev')).toHaveLength(1)
   await stack.restart({ COMMERCIAL_USE: 'true', DISABLED_FEEDS: 'feodo', ABUSECH_AUTH_KEY: '', FEED_LISTS: '' })
 
   await run(`UPDATE feeds SET lease_until = 1, next_at = 1 WHERE name = 'kev'`)
@@ -176,7 +176,7 @@ test('the cron syncs each feed that is on and due, once', async () => {
   await run(`UPDATE feeds SET next_at = iif(name = 'kev', next_at, 0)`)
   for (let minute = 0; minute < 2; minute++) {
     await stack.runScheduled()
-    await expect.poll(async () => new Set(await listStates()), PATIENCE).toEqual(new Set(['ok', 'disabled']))
+    await eventually(async () => new Set(await listStates())).toEqual(new Set(['ok', 'disabled']))
   }
   expect(['epss', 'openphish', 'kev', 'feodo'].map((feed) => listPaths(feed).length)).toEqual([1, 1, 0, 0])
   expect(await listVictims()).toContain('pro-victim.example')

@@ -2,8 +2,6 @@ import { toDomain } from '../../shared/corpus/indicators/keys.ts'
 import { syncFeeds } from '../simulator/seed.ts'
 import type { Stack } from '../support/stack.ts'
 
-export const PATIENCE = { timeout: 30_000 }
-
 /** The operator's and a customer's view of the feeds of one stack. */
 export function driveFeeds(stack: Stack) {
   const check = async (name: string, body: object) => (await (await stack.createCustomer()).check(name, body)).data

@@ -1,5 +1,5 @@
 /** Another seed tries other input, and a larger scale more of it. */
-export const SEED = Number(process.env.FUZZ_SEED ?? 1)
+const SEED = Number(process.env.FUZZ_SEED ?? 1)
 const SCALE = Number(process.env.FUZZ_SCALE ?? 1)
 if (!Number.isInteger(SEED) || !(SCALE > 0))
   throw new Error('FUZZ_SEED must be a whole number, and FUZZ_SCALE above 0.')

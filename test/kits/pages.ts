@@ -2,7 +2,7 @@
 import { sha256Hex } from '../../shared/platform/vault.ts'
 import { type Branding, renderParcelKit } from '../simulator/kits.ts'
 
-export function createRandom(seed: string) {
+function createRandom(seed: string) {
   let count = 0
   const hex = (length: number) => sha256Hex(`${seed} ${count++}`).slice(0, length)
   const below = (limit: number) => Number.parseInt(hex(8), 16) % limit

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { PATIENTLY, registerReceiver } from '../support/receiver.ts'
+import { eventually } from '../support/helpers.ts'
+import { registerReceiver } from '../support/receiver.ts'
 import type { Customer } from '../support/stack.ts'
 import { useStack } from '../support/use-stack.ts'
 
@@ -24,7 +25,7 @@ const loadIndicators = (values: string[], source?: string) =>
 async function settle() {
   const [{ head }] = await stack.query('CORPUS', 'SELECT max(seq) AS head FROM arrivals')
   const state = `SELECT position, (SELECT count(*) FROM notices) AS waiting FROM match_cursors WHERE part = 'indicators'`
-  await expect.poll(() => stack.query('ACCOUNTS', state), PATIENTLY).toEqual([{ position: head, waiting: 0 }])
+  await eventually(() => stack.query('ACCOUNTS', state)).toEqual([{ position: head, waiting: 0 }])
 }
 
 async function watch(assets: string[]) {
@@ -165,7 +166,7 @@ test('an alert whose commit failed before a restart is raised after it', async (
   await stack.query('ACCOUNTS', `CREATE TRIGGER refuse BEFORE INSERT ON notices BEGIN SELECT RAISE(ABORT, 'no'); END`)
   stack.logs.length = 0
   await loadIndicators(['crash.example'])
-  await expect.poll(() => stack.logs.join(), PATIENTLY).toContain('job.failed')
+  await eventually(() => stack.logs.join()).toContain('job.failed')
   await stack.restart()
   await stack.query('ACCOUNTS', 'DROP TRIGGER refuse')
   await stack.runScheduled()
@@ -198,7 +199,7 @@ test('an exposure is told of once however many report it, and a session only whe
     const cursors = parts.map((part) => `max(position) FILTER (WHERE part = '${part}') AS ${part}`)
     const state = `SELECT ${cursors}, (SELECT count(*) FROM notices) AS waiting FROM match_cursors`
     const [ends] = await stack.query('CORPUS', `SELECT ${heads}, 0 AS waiting`)
-    await expect.poll(() => stack.query('ACCOUNTS', state), PATIENTLY).toEqual([ends])
+    await eventually(() => stack.query('ACCOUNTS', state)).toEqual([ends])
     const { deliveries } = (await customer.post('/v1/webhook/deliveries')).data
     return deliveries.map(({ payload }: any) => `${payload.kind} ${payload.count}`).sort()
   }

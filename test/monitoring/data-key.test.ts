@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { randomHex } from '../../shared/platform/vault.ts'
+import { eventually } from '../support/helpers.ts'
 import { registerReceiver } from '../support/receiver.ts'
 import { useStack } from '../support/use-stack.ts'
 
@@ -22,7 +23,7 @@ test('a webhook, its log and a report outlive a new data key, and come back with
   expect(stack.logs.join()).toContain('DATA_KEY_UNKNOWN')
   await customer.check('asset-intel', { action: 'register', assets: ['rotated.example'] })
   await stack.admin('corpus/import', { kind: 'indicator', source: 'own', records: [{ value: 'rotated.example' }] })
-  await expect.poll(() => stack.logs.join(), { timeout: 45_000 }).toContain('notices.relay_failed')
+  await eventually(() => stack.logs.join()).toContain('notices.relay_failed')
 
   await stack.restart({ DATA_KEY_PREVIOUS })
   expect(await readStatuses()).toEqual([200, 200, 200, 200])

@@ -5,7 +5,8 @@ import { expect, test } from 'vitest'
 import { sleep } from '../../shared/platform/time.ts'
 import { randomHex } from '../../shared/platform/vault.ts'
 import { cast } from '../simulator/cast.ts'
-import { PATIENTLY, registerReceiver } from '../support/receiver.ts'
+import { eventually } from '../support/helpers.ts'
+import { registerReceiver } from '../support/receiver.ts'
 import type { Customer } from '../support/stack.ts'
 import { useStack } from '../support/use-stack.ts'
 
@@ -20,15 +21,14 @@ const configure = (customer: Customer, webhook_url: unknown, more = {}) =>
   customer.post('/v1/webhook/configure', { webhook_url, ...more })
 const sendTest = async (customer: Customer) => (await customer.post('/v1/webhook/test')).data.id
 const readLog = async (customer: Customer, query = {}) => (await customer.post('/v1/webhook/deliveries', query)).data
-const pollLatest = (customer: Customer) => expect.poll(async () => (await readLog(customer)).deliveries[0], PATIENTLY)
+const pollLatest = (customer: Customer) => eventually(async () => (await readLog(customer)).deliveries[0])
 const raiseFinding = (customer: Customer) => customer.check('infostealer', { email: cast.exposedEmail })
 const pollFlag = (customer: Customer) =>
-  expect.poll(
+  eventually(
     async () => (await stack.query('ACCOUNTS', 'SELECT * FROM accounts WHERE id = ?', customer.id))[0].wants_notices,
-    PATIENTLY,
   )
 const pollOutbox = (customer: Customer) =>
-  expect.poll(() => stack.query('ACCOUNTS', 'SELECT id FROM notices WHERE account_id = ?', customer.id), PATIENTLY)
+  eventually(() => stack.query('ACCOUNTS', 'SELECT id FROM notices WHERE account_id = ?', customer.id))
 
 test('a URL registers and is echoed, and an empty one clears', async () => {
   const customer = await stack.createCustomer()
@@ -96,15 +96,13 @@ test('a receiver that fails and recovers gets every event under its first id, ac
   receiver.status = 503
   await Promise.all([raiseFinding(customer), raiseFinding(customer), sendTest(customer)])
   const getIds = () => new Set(receiver.requests().map(({ headers }) => headers.get('webhook-id')))
-  await expect.poll(() => getIds().size, PATIENTLY).toBe(3)
+  await eventually(() => getIds().size).toBe(3)
   const firstIds = getIds()
 
   await stack.restart()
   receiver.status = 200
   expect(new Set((await receiver.waitFor(3)).map(({ payload }) => payload.id))).toEqual(firstIds)
-  await expect
-    .poll(async () => (await readLog(customer, { status: 'delivered' })).deliveries, PATIENTLY)
-    .toHaveLength(3)
+  await eventually(async () => (await readLog(customer, { status: 'delivered' })).deliveries).toHaveLength(3)
 })
 
 test('a cleared registration gets nothing, not even the retries that were pending', async () => {
@@ -143,9 +141,10 @@ test('a redirect is a failure, and is not followed', async () => {
   const { customer, receiver } = await setUp()
   receiver.status = 307
   await sendTest(customer)
-  await expect
-    .poll(async () => (await readLog(customer)).deliveries[0].recent_attempts[0], PATIENTLY)
-    .toMatchObject({ http_status: 307, error: expect.stringContaining('redirects') })
+  await eventually(async () => (await readLog(customer)).deliveries[0].recent_attempts[0]).toMatchObject({
+    http_status: 307,
+    error: expect.stringContaining('redirects'),
+  })
   expect(stack.simulator.seen().filter(({ url }) => url.host === 'elsewhere.example')).toEqual([])
   await configure(customer, '')
 })
@@ -154,7 +153,7 @@ test("a receiver that hangs holds up neither its account's calls nor another acc
   const [dead, live] = [await setUp(), await setUp()]
   stack.simulator.fail(dead.receiver.source, 'timeout')
   await raiseFinding(dead.customer)
-  await expect.poll(() => dead.receiver.requests(), PATIENTLY).toHaveLength(1)
+  await eventually(() => dead.receiver.requests()).toHaveLength(1)
   await Promise.all([raiseFinding(dead.customer), raiseFinding(live.customer)])
   await live.receiver.waitFor(1)
   expect((await readLog(dead.customer)).deliveries.at(-1)).toMatchObject({ status: 'pending', attempts: 0 })
@@ -167,7 +166,7 @@ test('both secrets verify during a rotation, and only the newest after one witho
   const rotateAndVerify = async (request: object) => {
     secrets.push((await customer.post('/v1/webhook/rotate-secret', request)).data.signing_secret)
     await sendTest(customer)
-    await expect.poll(() => receiver.requests(), PATIENTLY).toHaveLength(secrets.length - 1)
+    await eventually(() => receiver.requests()).toHaveLength(secrets.length - 1)
     const { body = '', headers = [] } = receiver.requests().at(-1) ?? {}
     const verify = async (secret: string) => new Webhook(secret).verify(body, Object.fromEntries(headers))
     return (await Promise.allSettled(secrets.map(verify))).map(({ status }) => status === 'fulfilled')
@@ -184,7 +183,7 @@ test('the log is paged, and an event is replayed by its own account only', async
   expect([...first.deliveries, ...second.deliveries].map(({ id }) => id)).toEqual(ids.toReversed())
   expect(second.next_cursor).toBeNull()
 
-  await expect.poll(async () => (await readLog(customer, { status: 'pending' })).deliveries, PATIENTLY).toEqual([])
+  await eventually(async () => (await readLog(customer, { status: 'pending' })).deliveries).toEqual([])
   expect((await other.customer.post('/v1/webhook/replay', { id: ids[0] })).status).toBe(404)
   await customer.post('/v1/webhook/replay', { id: ids[0] })
   const events = await receiver.waitFor(4)

@@ -5,6 +5,7 @@ import { FACILITATOR } from '../chains/facilitator.ts'
 import { makePaidCall } from '../chains/paid-demo.ts'
 import { createWallet, RAILS } from '../chains/wallet.ts'
 import { cast } from '../simulator/cast.ts'
+import { eventually } from '../support/helpers.ts'
 import { afterPaying, PATH, PRICE, usePaidStack } from '../support/use-paid-stack.ts'
 
 const { stack, chains, send, asked, countLookups, getLedger, getLatestPayment } = usePaidStack()
@@ -31,16 +32,14 @@ describe.each(RAILS)('on %s', (rail) => {
       transaction: expect.stringMatching(/^\w{64,}$/),
     })
 
-    await expect
-      .poll(async () => (await getLedger()).at(-1), { timeout: 30_000 })
-      .toMatchObject({
-        id: response.headers.get('x-request-id'),
-        account_id: null,
-        cover: 'x402',
-        price: PRICE,
-        reference: expect.stringContaining(receipt.transaction),
-        event: 'delivered',
-      })
+    await eventually(async () => (await getLedger()).at(-1)).toMatchObject({
+      id: response.headers.get('x-request-id'),
+      account_id: null,
+      cover: 'x402',
+      price: PRICE,
+      reference: expect.stringContaining(receipt.transaction),
+      event: 'delivered',
+    })
     const row = await getLatestPayment()
     expect(row.settlement_sealed).toBeNull()
     const kept = `${JSON.stringify(row)} ${stack.logs}`.toLowerCase()
@@ -198,7 +197,7 @@ describe('a payment on Base', () => {
       return chains.handle(request)
     })
     const early = send(copy)
-    await expect.poll(() => asked('verify').length, { timeout: 30_000 }).toBe(1)
+    await eventually(() => asked('verify').length).toBe(1)
     expect((await send(payment)).status).toBe(200)
     gate.resolve()
     for (const { status, data } of [await early, await send(copy)]) expect([status, data]).toEqual([402, undefined])

@@ -4,6 +4,7 @@ import { pack, unpack } from '../../shared/platform/packing.ts'
 import { getVault } from '../../shared/platform/vault.ts'
 import { EVM_NODE, FACILITATOR, SOLANA_NODE } from '../chains/facilitator.ts'
 import { createWallet, type Rail } from '../chains/wallet.ts'
+import { eventually } from '../support/helpers.ts'
 import { run } from '../support/shell.ts'
 import type { Answer } from '../support/stack.ts'
 import { afterPaying, PATH, usePaidStack } from '../support/use-paid-stack.ts'
@@ -177,10 +178,10 @@ test('a crash, during the work or after the money moved, costs one payment and l
   const [working, settling] = [await prepare(), await prepare('Solana')]
   stack.simulator.fail('hudsonrock', 'timeout', { times: 1 })
   const lost = [send(working.payment).catch(() => null)]
-  await expect.poll(countLookups, { timeout: 30_000 }).toBe(1)
+  await eventually(countLookups).toBe(1)
   onNextSettle((request) => chains.handle(request).then(() => new Promise(() => {})))
   lost.push(send(settling.payment).catch(() => null))
-  await expect.poll(settling.wallet.getBalances, { timeout: 30_000 }).toEqual(afterPaying(settling.before))
+  await eventually(settling.wallet.getBalances).toEqual(afterPaying(settling.before))
 
   await stack.restart()
   await Promise.all(lost)
@@ -212,7 +213,7 @@ test('with no node to read, only a spent nonce turns a refused retry into a paym
   const { wallet, before, payment, getNewRows } = await prepare()
   onNextSettle((request) => chains.handle(request).then(() => new Promise(() => {})))
   expectUnknown(await send(payment))
-  await expect.poll(wallet.getBalances, { timeout: 30_000 }).toEqual(afterPaying(before))
+  await eventually(wallet.getBalances).toEqual(afterPaying(before))
   // The local token reverts in other words than USDC, so the facilitator cannot name the cause.
   expectUnknown(await send(payment))
 

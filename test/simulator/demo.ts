@@ -25,13 +25,6 @@ export interface PaidDemo {
   stop(): Promise<void>
 }
 
-const USAGE = `Usage: redshank demo [--port N] [--state DIR] [--pay]
-
-Runs the service against simulated providers and a made-up corpus, with no network.
-  --port N     Where to listen (8787)
-  --state DIR  Keep the demo's state there, instead of in a temporary folder
-  --pay        Also start a local chain, and show one call paid over x402`
-
 const DEMO_SETTINGS: Settings = {
   PROVIDER_LIMITS: 'off',
   FEED_SYNC: 'off',
@@ -43,12 +36,8 @@ async function demo(args: string[]): Promise<number> {
   const flag = { type: 'boolean' } as const
   const { values } = parseArgs({
     args,
-    options: { port: { type: 'string' }, state: { type: 'string' }, pay: flag, 'no-sync': flag, help: flag },
+    options: { port: { type: 'string' }, state: { type: 'string' }, pay: flag, 'no-sync': flag },
   })
-  if (values.help) {
-    console.log(USAGE)
-    return 0
-  }
   const port = parsePort(values.port)
   await using cleanUp = new AsyncDisposableStack()
   const simulator = cleanUp.adopt(await startSimulator(), ({ stop }) => stop())

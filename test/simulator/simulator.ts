@@ -1,13 +1,13 @@
 import { once } from 'node:events'
 import { readdir } from 'node:fs/promises'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { pathToFileURL } from 'node:url'
 import type { Settings } from '../../shared/platform/settings.ts'
 import { type Fault, playFault } from './faults.ts'
+import { listen } from './listen.ts'
 import type { SimulatedProvider } from './provider.ts'
 
 export interface SeenRequest {
@@ -88,8 +88,7 @@ export async function startSimulator(): Promise<Simulator> {
   const server = createServer({ keepAliveTimeout: 120_000 }, (incoming, outgoing) =>
     answer(incoming, outgoing).catch((error) => outgoing.writeHead(500).end(`The simulator failed: ${error}`)),
   )
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const EGRESS_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const EGRESS_URL = `http://${await listen(server)}`
 
   return {
     settings: Object.assign({ EGRESS_URL }, ...providers.map((provider) => provider.settings)),

@@ -1,8 +1,9 @@
 import { once } from 'node:events'
-import { type AddressInfo, createServer, type Socket } from 'node:net'
+import { createServer, type Socket } from 'node:net'
 import packet from 'dns-packet'
 import { readMessages } from '../../shared/providers/dns/connection.ts'
 import { answerQuery, createZone, type Zone } from './dns-zone.ts'
+import { listen } from './listen.ts'
 
 export interface ResolverBehaviour {
   zone: Zone
@@ -44,11 +45,10 @@ export async function startTcpResolver(): Promise<TcpResolver> {
     socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy())
     serve(socket, resolver)
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
 
   const resolver: TcpResolver = {
     ...createState(),
-    address: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    address: await listen(server),
     reset: () => Object.assign(resolver, createState()),
     async stop() {
       for (const socket of sockets) socket.destroy()

@@ -7,7 +7,7 @@ import { ROOT } from '../../cli/runtime/workers.ts'
 const NOT_IN_A_CLONE = /^(node_modules|dist|\.git|\.env|\.redshank.*|\.wrangler)$/
 
 /** Copies the project's files as they are now, committed or not, without what a clone would lack. */
-export function copyProject(folder: string): Promise<void> {
+function copyProject(folder: string): Promise<void> {
   return cp(ROOT, folder, { recursive: true, filter: (path) => !NOT_IN_A_CLONE.test(basename(path)) })
 }
 

@@ -15,7 +15,7 @@ export function countStatuses(answers: Pick<Answer, 'status'>[]): Record<number,
 
 /** Polls for long enough that a loaded machine does not matter. */
 export function eventually<T>(read: () => T | Promise<T>) {
-  return expect.poll(read, { timeout: 40_000, interval: 100 })
+  return expect.poll(read, { timeout: 45_000, interval: 100 })
 }
 
 /** Which of the texts are in the stack's logs or in any file of its state. */

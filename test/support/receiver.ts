@@ -1,9 +1,7 @@
 import { Webhook } from 'standardwebhooks'
-import { expect } from 'vitest'
 import { randomHex } from '../../shared/platform/vault.ts'
+import { eventually } from './helpers.ts'
 import type { Customer, Stack } from './stack.ts'
-
-export const PATIENTLY = { timeout: 45_000 }
 
 /** Registers a webhook at an address of the simulator's. Every event that a test reads has passed the library's check. */
 export async function registerReceiver(stack: Stack, customer: Customer, options: object = {}) {
@@ -24,7 +22,7 @@ export async function registerReceiver(stack: Stack, customer: Customer, options
       return [...taken]
     },
     async waitFor(count: number) {
-      await expect.poll(() => taken.length, PATIENTLY).toBeGreaterThanOrEqual(count)
+      await eventually(() => taken.length).toBeGreaterThanOrEqual(count)
       return receiver.events()
     },
   }
