@@ -20,7 +20,7 @@ export async function runCommand(command: Command, args: string[]): Promise<void
 }
 
 /** Whether the service refused what was sent, as opposed to failing. */
-export function isRefusal(error: RedshankError): boolean {
+function isRefusal(error: RedshankError): boolean {
   return error.cause === undefined && [400, 401, 403, 404, 413].includes(error.status ?? 0)
 }
 

@@ -31,8 +31,8 @@ export function formatDay(time: string, withYear = true): string {
 }
 
 /** Within a week, how long ago or ahead. Otherwise, and for a bare date, the UTC day. */
-export function formatTime(time: string, now = Date.now()): string {
-  const ahead = Date.parse(time) - now
+export function formatTime(time: string): string {
+  const ahead = Date.parse(time) - Date.now()
   const distance = Math.abs(ahead)
   if (distance >= 7 * DAY || time.endsWith('T00:00:00.000Z')) return formatDay(time)
   if (distance < MINUTE) return ahead > 1000 ? 'in under a minute' : 'just now'
@@ -42,7 +42,7 @@ export function formatTime(time: string, now = Date.now()): string {
     : relative.format(Math.round(ahead / DAY), 'day')
 }
 
-export function splitList(text: string, separator = /[\n,]/): string[] {
+export function splitList(text: string, separator: RegExp): string[] {
   return text
     .split(separator)
     .map((item) => item.trim())

@@ -1,6 +1,6 @@
 import type { CheckListing } from '../../client/index.ts'
+import { isObject } from '../../shared/platform/is-object.ts'
 import type { Consulted } from '../../shared/verdicts/coverage.ts'
-import { isObject } from '../import/row.ts'
 import { formatOutcome, formatTable, toPrintable } from '../output.ts'
 import { type Field, listFields } from './fields.ts'
 import type { Result } from './run-job.ts'

@@ -7,7 +7,6 @@ interface Schema {
   properties?: Record<string, Schema>
   required?: string[]
   enum?: string[]
-  const?: string
   pattern?: string
   maxItems?: number
   description?: string

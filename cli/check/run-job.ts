@@ -6,6 +6,7 @@ import {
   RedshankError,
   type ScanResult,
 } from '../../client/index.ts'
+import { getScannedOutcome } from '../../client/outcome.ts'
 import type { Job } from './plan.ts'
 
 export interface Result {
@@ -33,9 +34,7 @@ export async function runJob(client: Client, name: string, job: Job, options: Jo
     Object.assign(result, { data, outcome: getOutcome(data) })
     if (!('analysis_id' in data && data.analysis_id)) return result
     result.scan = await client.waitForScan(data.analysis_id, { timeoutMs: options.timeoutMs })
-    const isDoubted = data.degraded && result.scan.verdict === 'clean'
-    if (result.outcome !== 'flagged' && !isDoubted) result.outcome = getOutcome(result.scan)
-    return result
+    return { ...result, outcome: getScannedOutcome(data, result.scan) }
   } catch (error) {
     if (!(error instanceof RedshankError)) throw error
     const advice = error.topupUrl ? ` Add credit at ${error.topupUrl}` : ''

@@ -1,6 +1,7 @@
 import type { SettingName, Settings } from '../../shared/platform/settings.ts'
 import type { CorpusPart } from '../../shared/verdicts/sources.ts'
 import type { Build } from '../runtime/build.ts'
+import { GATEWAY } from '../runtime/workers.ts'
 import type { Cloudflare } from './cloudflare.ts'
 import { readDeployables, splitSettings, type Target } from './configs.ts'
 import { type DeployedWorker, readDeployed, readWorkersDevUrl } from './deployed.ts'
@@ -22,7 +23,6 @@ export interface Tools {
   print(line: string): void
 }
 
-const GATEWAY = 'redshank'
 const ACCOUNTS = 'redshank-accounts'
 const CORPUS = 'redshank-corpus'
 

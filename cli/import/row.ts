@@ -1,3 +1,5 @@
+import { isObject } from '../../shared/platform/is-object.ts'
+
 /** Values by the names that the file gives them. */
 export type Cells = Record<string, unknown>
 
@@ -5,10 +7,6 @@ export type Cells = Record<string, unknown>
 export type Row = { line: number } & ({ cells: Cells } | { fault: string } | { skipped: string })
 
 export type Rows = AsyncGenerator<Row[]>
-
-export function isObject(value: unknown): value is Cells {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 /** The objects of what should be a list of them. Exports leave out the brackets around a single one. */
 export function listObjects(value: unknown): Cells[] {

@@ -4,7 +4,7 @@ import type { Settings } from '../../shared/platform/settings.ts'
 import type { Build, BuiltWorker } from './build.ts'
 import { bundleWorker } from './bundle.ts'
 import { catchEmails, type Email } from './emails.ts'
-import { pickSettings, ROOT } from './workers.ts'
+import { GATEWAY, pickSettings, ROOT } from './workers.ts'
 
 export interface ServiceOptions {
   build: Build
@@ -25,8 +25,6 @@ export interface Service {
   runScheduled(): Promise<void>
   stop(): Promise<void>
 }
-
-const GATEWAY = 'redshank'
 
 /** Migrates the databases, then runs every Worker on workerd, with the gateway on loopback. */
 export async function startService(options: ServiceOptions): Promise<Service> {

@@ -9,6 +9,9 @@ import {
 
 export const ROOT: string = join(import.meta.dirname, '../..')
 
+/** The name of the only public Worker. */
+export const GATEWAY = 'redshank'
+
 export interface WorkerDefinition {
   /** The folder of its wrangler.toml, from the root. */
   folder: string

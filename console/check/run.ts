@@ -1,4 +1,5 @@
 import { type CheckName, getOutcome, type Outcome, RedshankError, type ScanResult } from '../../client/index.ts'
+import { getScannedOutcome } from '../../client/outcome.ts'
 import type { CommonData } from '../../shared/checks/check.ts'
 import { connectCustomer } from '../api.ts'
 
@@ -57,8 +58,7 @@ export async function runCheck({ apiKey, name, body, earlier }: RunRequest, repo
     })
     if (!scanId) return
     const scan = await client.waitForScan(scanId)
-    const stands = run.outcome === 'flagged' || (data.degraded && scan.verdict === 'clean')
-    update({ scan, stage: 'ended', outcome: stands ? run.outcome : getOutcome(scan) })
+    update({ scan, stage: 'ended', outcome: getScannedOutcome(data, scan) })
   } catch (cause) {
     const error = cause instanceof RedshankError ? cause : new RedshankError(String(cause))
     update({ error, stage: 'ended', requestId: run.requestId ?? error.requestId ?? undefined })

@@ -1,5 +1,7 @@
 // Lays out any answer by its shape, so that a new check needs no code here.
+
 import type { VNode } from 'preact'
+import { isObject } from '../../shared/platform/is-object.ts'
 import { Badge } from '../ui/layout.tsx'
 import { type Column, Table } from '../ui/table.tsx'
 import { findScore, Score } from './score.tsx'
@@ -20,12 +22,10 @@ const BOOKKEEPING = [
 ]
 const ADVICE = ['summary', 'recommendation', 'recommended_action', 'action_required']
 
-const isRecord = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-const isRecords = (value: unknown): value is Fields[] => Array.isArray(value) && value.some(isRecord)
+const isRecords = (value: unknown): value is Fields[] => Array.isArray(value) && value.some(isObject)
 const isSentences = (value: unknown): value is string[] =>
   Array.isArray(value) && value.some((one) => /\s.*[.)]$/.test(one))
-const isSection = (value: unknown) => isRecord(value) || isRecords(value) || isSentences(value)
+const isSection = (value: unknown) => isObject(value) || isRecords(value) || isSentences(value)
 
 export function Details({ record }: { record: Fields }): VNode {
   const score = findScore(record)
@@ -69,7 +69,7 @@ function renderSection([name, value]: Entry): VNode {
   return (
     <div class="part" key={name}>
       <h3>{title}</h3>
-      {isRecord(value) && <Details record={value} />}
+      {isObject(value) && <Details record={value} />}
       {isRecords(value) ? (
         <Records title={title} records={value} />
       ) : (

@@ -1,4 +1,5 @@
 import { InvalidValue } from '../identifiers/invalid.ts'
+import { isObject } from '../platform/is-object.ts'
 import { findExcess } from '../platform/json-structure.ts'
 
 /** Where a dependency comes from. Only `registry` has maintainers to look up. */
@@ -120,5 +121,4 @@ function entriesOf(value: unknown): [string, unknown][] {
   return names.map((name) => [name, value[name]])
 }
 
-const isObject = (value: unknown): value is Json => typeof value === 'object' && value !== null && !Array.isArray(value)
 const toText = (value: unknown): string => (typeof value === 'string' ? value : '')

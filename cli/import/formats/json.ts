@@ -1,6 +1,7 @@
+import { isObject } from '../../../shared/platform/is-object.ts'
 import { isComment, type Line } from '../../read-lines.ts'
 import { isKnownColumn } from '../columns.ts'
-import { isObject, type Row, type Rows } from '../row.ts'
+import type { Row, Rows } from '../row.ts'
 import { isMisp, readMisp } from './misp.ts'
 import { DEEPEST_NESTING, parseJson, TOO_DEEP } from './parse-json.ts'
 import { isStix, readStix } from './stix.ts'

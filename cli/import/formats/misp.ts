@@ -1,4 +1,5 @@
-import { type Cells, isObject, listObjects, type Row } from '../row.ts'
+import { isObject } from '../../../shared/platform/is-object.ts'
+import { type Cells, listObjects, type Row } from '../row.ts'
 
 /** The attribute types, and halves of composite types, that are indicators. */
 const TYPES = new Set(

@@ -1,4 +1,5 @@
-import { type Cells, isObject, listObjects, type Row } from '../row.ts'
+import { isObject } from '../../../shared/platform/is-object.ts'
+import { type Cells, listObjects, type Row } from '../row.ts'
 import type { StixNames } from './stix-names.ts'
 
 const COMPARISON =

@@ -1,16 +1,17 @@
 import { html } from 'hono/html'
 import { type Markup, type PageKind, showPage } from '../../../shared/http/page.ts'
+import { isObject } from '../../../shared/platform/is-object.ts'
 import { toIso } from '../../../shared/platform/time.ts'
 import type { Report } from './store.ts'
 import { STYLE } from './style.ts'
-import { hasDegradedPart, isDegraded, isMembers, renderSummary, toLabel } from './summary.ts'
+import { hasDegradedPart, isDegraded, renderSummary, toLabel } from './summary.ts'
 
 const REPORT: PageKind = { section: 'Shared report', style: STYLE }
 
 export function showReport({ type, title, summary, createdAt }: Report): Promise<Response> {
   // People also share a whole reply, envelope and all.
   const isEnvelope = summary.ok === true && Object.keys(summary).length === 2
-  const result = isEnvelope && isMembers(summary.data) ? summary.data : summary
+  const result = isEnvelope && isObject(summary.data) ? summary.data : summary
   const heading = title ?? `${toLabel(type)} report`
   const content = html`<header>
       <h1>${heading}</h1>

@@ -1,5 +1,6 @@
 import { html } from 'hono/html'
 import type { Markup } from '../../../shared/http/page.ts'
+import { isObject } from '../../../shared/platform/is-object.ts'
 
 type Members = Record<string, unknown>
 
@@ -14,10 +15,6 @@ const SEVERITY = /^(critical|high|medium|low|malicious|suspicious)$/i
 const PROVENANCE = /^(checked_at|observed_at|expires_at|valid_for_seconds|record_type|degraded)$/
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(?:\.\d+)?Z$/
 const MOST_COLUMNS = 6
-
-export function isMembers(value: unknown): value is Members {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 export function isDegraded(members: Members): boolean {
   return members.degraded === true || members.degraded === 'true'
@@ -84,7 +81,7 @@ function renderValue(value: unknown): Markup {
 }
 
 function renderList(items: unknown[]): Markup {
-  const rows = items.filter(isMembers)
+  const rows = items.filter(isObject)
   const columns = [...new Set(rows.flatMap(Object.keys))]
   const isFlat = (cell: unknown) => [cell].flat().every(isScalar)
   const fitsTable = columns.length <= MOST_COLUMNS && rows.every((row) => Object.values(row).every(isFlat))
