@@ -10,11 +10,8 @@ import { getCoveringKeys, getSpan, isPersonal } from './keys.ts'
 const MATCH = `SELECT i.key, ${HIT_COLUMNS}
   FROM json_each(?2) wanted CROSS JOIN indicators i ON i.key = wanted.value WHERE ${IS_LIVE}`
 
-/**
- * The most specific live listing that flags each of up to 200 indicators, or null, in the order asked. A range flags
- * what is inside it, a domain its subdomains, either the URLs on it, and a URL only itself under either scheme.
- */
-export async function matchIndicators(env: Env, indicators: Indicator[]): Promise<Reading<(IndicatorHit | null)[]>> {
+/** For each indicator, in the order asked, the live rows that cover it, the most specific first. */
+async function readCovering(env: Env, indicators: Indicator[]): Promise<Reading<HitRow[][]>> {
   const vault = getVault(env)
   const covers = indicators.map((indicator) => getCoveringKeys(vault, indicator))
   const query = env.CORPUS.prepare(MATCH).bind(Date.now(), JSON.stringify([...new Set(covers.flat())]))
@@ -22,11 +19,21 @@ export async function matchIndicators(env: Env, indicators: Indicator[]): Promis
   const lostKey = hashed.size > 0 ? selectLostKey(env, 'indicators', 'key', [...hashed]) : undefined
   return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query, lostKey), (rows) => {
     const listed = new Map(rows.map((row) => [row.key, row]))
-    return indicators.map(({ value }, index) => {
-      const row = covers[index]?.map((key) => listed.get(key)).find(Boolean)
-      return row ? toHit({ ...row, value: row.value || value }) : null
-    })
+    return covers.map((keys) => keys.flatMap((key) => listed.get(key) ?? []))
   })
+}
+
+/**
+ * The most specific live listing that flags each of up to 200 indicators, or null, in the order asked. A range flags
+ * what is inside it, a domain its subdomains, either the URLs on it, and a URL only itself under either scheme.
+ */
+export async function matchIndicators(env: Env, indicators: Indicator[]): Promise<Reading<(IndicatorHit | null)[]>> {
+  return mapReading(await readCovering(env, indicators), (covering) =>
+    indicators.map(({ value }, index) => {
+      const row = covering[index]?.[0]
+      return row ? toHit({ ...row, value: row.value || value }) : null
+    }),
+  )
 }
 
 export async function matchIndicator(env: Env, indicator: Indicator): Promise<Reading<IndicatorHit | null>> {
@@ -35,13 +42,9 @@ export async function matchIndicator(env: Env, indicator: Indicator): Promise<Re
 
 /** Every listing that covers an asset, where `matchIndicators` gives only the nearest. */
 export async function findIndicatorsAbove(env: Env, assets: Indicator[]): Promise<Reading<[string, IndicatorHit[]][]>> {
-  const covers = assets.map((asset) => ({ asset: asset.value, keys: getCoveringKeys(getVault(env), asset) }))
-  const wanted = JSON.stringify([...new Set(covers.flatMap(({ keys }) => keys))])
-  const query = env.CORPUS.prepare(MATCH).bind(Date.now(), wanted)
-  return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query), (rows) => {
-    const listed = new Map(rows.map((row) => [row.key, toHit(row)]))
-    return covers.map(({ asset, keys }) => [asset, keys.flatMap((key) => listed.get(key) ?? [])])
-  })
+  return mapReading(await readCovering(env, assets), (covering) =>
+    assets.map(({ value }, index) => [value, covering[index]?.map(toHit) ?? []]),
+  )
 }
 
 const UNDER = `SELECT span.key AS asked, ${HIT_COLUMNS} FROM json_each(?2) span CROSS JOIN indicators i ON i.id IN (
