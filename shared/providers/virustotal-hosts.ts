@@ -3,7 +3,7 @@ import { SECOND, toIso } from '../platform/time.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
 import type { ProviderContext } from './provider.ts'
 import { requestVirusTotal } from './virustotal.ts'
-import { countEngines, engineCountsSchema } from './virustotal-scans.ts'
+import { engineCountsSchema, keepJudged } from './virustotal-scans.ts'
 
 export interface Host {
   type: 'domain' | 'ip'
@@ -51,7 +51,7 @@ export async function getHostReport(context: ProviderContext, host: Host): Promi
   if (!report.value) return { ...report, value: null }
 
   const { reputation, last_analysis_stats: counts, as_owner, country } = report.value.data.attributes
-  const engines = counts && countEngines(counts) > 0 ? counts : null
+  const engines = keepJudged(counts)
   const request = { path: `${path}/resolutions` }
   const history = await requestVirusTotal(context, request, resolutionsReply, { notFound: { data: [] } })
   return mapReading(history, ({ data }) => ({

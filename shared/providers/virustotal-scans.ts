@@ -23,10 +23,7 @@ const submission = z.object({ data: z.object({ id: z.string().min(1) }) }).trans
 
 const fileReport = z
   .object({ data: z.object({ attributes: z.object({ last_analysis_stats: engineCountsSchema.optional() }) }) })
-  .transform(({ data: { attributes } }) => {
-    const counts = attributes.last_analysis_stats
-    return counts && countEngines(counts) > 0 ? counts : null
-  })
+  .transform(({ data }) => keepJudged(data.attributes.last_analysis_stats))
 
 /** An unfinished analysis shows zeros, which must not be read as counts. */
 const progress = z.union([
@@ -37,6 +34,11 @@ const analysis = z.object({ data: z.object({ attributes: progress }) }).transfor
 
 export function countEngines({ malicious, suspicious, harmless, undetected }: EngineCounts): number {
   return malicious + suspicious + harmless + undetected
+}
+
+/** Null where no engine has judged the subject, since zeros would read as clean. */
+export function keepJudged(counts: EngineCounts | null | undefined): EngineCounts | null {
+  return counts && countEngines(counts) > 0 ? counts : null
 }
 
 /** Gives VirusTotal's id of the analysis. */
