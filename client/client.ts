@@ -94,6 +94,6 @@ export function createClient(options: ClientOptions): Client {
 }
 
 /** `crypto.randomUUID` is missing from pages that are served over plain http. */
-function createIdempotencyKey(): string {
+export function createIdempotencyKey(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join('-')
 }

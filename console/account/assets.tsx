@@ -18,11 +18,8 @@ export function AssetsPage({ api, apiKey, account }: CustomerProps): VNode {
   async function run(body: object) {
     const request = JSON.stringify(body)
     const earlier = last?.request === request ? last.run : undefined
-    let error: Error | undefined
-    await runCheck({ apiKey, name: 'asset-intel', body, earlier }, (next) => {
-      setLast({ request, run: next })
-      error = next.error
-    })
+    const report = (next: Run) => setLast({ request, run: next })
+    const { error } = await runCheck({ apiKey, name: 'asset-intel', body, earlier }, report)
     account.reload()
     return error
   }

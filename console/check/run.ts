@@ -1,3 +1,4 @@
+import { createIdempotencyKey } from '../../client/client.ts'
 import { type CheckName, getOutcome, type Outcome, RedshankError, type ScanResult } from '../../client/index.ts'
 import { getScannedOutcome } from '../../client/outcome.ts'
 import type { CommonData } from '../../shared/checks/check.ts'
@@ -28,10 +29,12 @@ interface RunRequest {
   earlier?: Run
 }
 
-/** Reports each stage. After a failure it keeps the idempotency key, so that a lost answer is not paid for twice. */
-export async function runCheck({ apiKey, name, body, earlier }: RunRequest, report: (run: Run) => void): Promise<void> {
-  const idempotencyKey =
-    earlier && !earlier.data ? earlier.idempotencyKey : crypto.getRandomValues(new BigUint64Array(2)).join('-')
+/**
+ * Reports each stage, and returns the last. After a failure it keeps the idempotency key, so that a lost answer is not
+ * paid for twice.
+ */
+export async function runCheck({ apiKey, name, body, earlier }: RunRequest, report: (run: Run) => void): Promise<Run> {
+  const idempotencyKey = earlier && !earlier.data ? earlier.idempotencyKey : createIdempotencyKey()
   let run: Run = { idempotencyKey, stage: 'calling', outcome: 'unknown' }
   const update = (changes: Partial<Run>) => {
     run = { ...run, ...changes }
@@ -56,11 +59,12 @@ export async function runCheck({ apiKey, name, body, earlier }: RunRequest, repo
       chargedUsd: Number(headers.get('x-rs-charged-usd')),
       requestId: headers.get('x-request-id') ?? undefined,
     })
-    if (!scanId) return
+    if (!scanId) return run
     const scan = await client.waitForScan(scanId)
     update({ scan, stage: 'ended', outcome: getScannedOutcome(data, scan) })
   } catch (cause) {
     const error = cause instanceof RedshankError ? cause : new RedshankError(String(cause))
     update({ error, stage: 'ended', requestId: run.requestId ?? error.requestId ?? undefined })
   }
+  return run
 }
