@@ -130,8 +130,8 @@ test('the key, the Origin, the method and the body are checked', async () => {
 
 describe('the conformance suite', () => {
   let key = ''
-  /** The suite cannot send a key. All else passes unchanged, Host and Origin too. */
   let url: string
+  /** The suite cannot send a key. All else passes unchanged, Host and Origin too. */
   const proxy = createServer((incoming, outgoing) => {
     const options = { method: incoming.method, headers: { ...incoming.headers, 'x-rs-api-key': key } }
     const onward = httpRequest(`${stack.url}/mcp`, options, (reply) => {
