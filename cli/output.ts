@@ -23,10 +23,6 @@ export function formatTable(rows: (string | number | null)[][]): string[] {
   )
 }
 
-export function formatCount(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
-}
-
 export function formatOutcome(outcome: 'flagged' | 'clean' | 'unknown'): string {
   if (outcome === 'unknown') return styleText(['bold', 'yellow'], 'NO VERDICT')
   return outcome === 'flagged' ? styleText(['bold', 'red'], 'FLAGGED') : styleText(['bold', 'green'], 'CLEAN')

@@ -13,10 +13,6 @@ export function formatNumber(value: number): string {
   return value.toLocaleString('en', { maximumFractionDigits: 6 })
 }
 
-export function countOf(count: number, noun: string, plural = `${noun}s`): string {
-  return `${formatNumber(count)} ${count === 1 ? noun : plural}`
-}
-
 /** `cve_exposure` becomes "CVE exposure". */
 export function toLabel(name: string): string {
   return name

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util'
 import pLimit from 'p-limit'
 import { type CheckListing, type Client, createClient, RedshankError } from '../../client/index.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
 import { SECOND } from '../../shared/platform/time.ts'
 import { parseNumber } from '../arguments.ts'
 import { describeCatalogue, describeCheck, describeResult } from '../check/describe.ts'
@@ -9,7 +10,7 @@ import { DOCUMENTS, type Job, planJobs, readWords } from '../check/plan.ts'
 import { type Result, runJob } from '../check/run-job.ts'
 import { readValues } from '../check/values.ts'
 import { findService, serviceOptions } from '../connect.ts'
-import { clearProgress, formatCount, print, showProgress, warn } from '../output.ts'
+import { clearProgress, print, showProgress, warn } from '../output.ts'
 import { type Command, EXIT } from '../run.ts'
 import { readEnvironment } from '../runtime/settings.ts'
 import { UsageError } from '../usage-error.ts'
@@ -85,7 +86,7 @@ async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags):
   }
   const endings: Ending[] = []
   for (const [index, { job, pending }] of jobs.map((job) => ({ job, pending: limit(run, job) })).entries()) {
-    showProgress(`${name}: ${index} of ${formatCount(jobs.length, 'call')}`)
+    showProgress(`${name}: ${index} of ${countOf(jobs.length, 'call')}`)
     const result = await pending
     printResult(
       result,
@@ -97,7 +98,7 @@ async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags):
   const count = (outcome: string) => endings.filter((ending) => ending.outcome === outcome).length
   if (jobs.length > 1)
     warn(
-      `${formatCount(jobs.length, 'result')}: ${count('flagged')} flagged, ${count('clean')} clean, ${count('unknown')} without a verdict.`,
+      `${countOf(jobs.length, 'result')}: ${count('flagged')} flagged, ${count('clean')} clean, ${count('unknown')} without a verdict.`,
     )
   return endings
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util'
+import { countOf } from '../../shared/platform/count-of.ts'
 import { connectAsOperator, serviceOptions } from '../connect.ts'
-import { formatCount, print } from '../output.ts'
+import { print } from '../output.ts'
 import type { Command } from '../run.ts'
 import { UsageError } from '../usage-error.ts'
 
@@ -14,6 +15,6 @@ export const erase: Command = async (args) => {
     throw new UsageError('Give exactly one of --email ADDRESS, --source NAME and --indicator VALUE.')
   const request = { email: email[0], source: source[0], indicator: indicator[0] }
   const data = await connectAsOperator(values)<{ erased: number }>('corpus/erase', request)
-  print(values.json, data, [`Erased ${formatCount(data.erased, 'record')}.`])
+  print(values.json, data, [`Erased ${countOf(data.erased, 'record')}.`])
   return 0
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util'
 import type { Outcome } from '../../client/index.ts'
-import { clearProgress, formatCount, formatOutcome, formatTable, print, showProgress, toPrintable } from '../output.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
+import { clearProgress, formatOutcome, formatTable, print, showProgress, toPrintable } from '../output.ts'
 import { NotText, Unreadable } from '../read-text.ts'
 import { type Command, EXIT } from '../run.ts'
 import { type Finding, scanFile } from '../scan/scan-file.ts'
@@ -29,7 +30,7 @@ export const scan: Command = async (args) => {
   for (const path of positionals) {
     for await (const one of walk(path)) {
       await visit(one, tally, ignored)
-      showProgress(`${formatCount(tally.files_scanned, 'file')}: ${one.path}`)
+      showProgress(`${countOf(tally.files_scanned, 'file')}: ${one.path}`)
     }
   }
   clearProgress()
@@ -70,6 +71,6 @@ function describeTally(
   return [
     ...formatTable(findings.map((one) => [`${one.file}:${one.line}`, one.severity, one.description, one.fingerprint])),
     ...[...skips, ...unreadable.map(({ path, reason }) => `${path} ${reason}.`)].map(toPrintable),
-    `${formatOutcome(outcome)}  ${formatCount(findings.length, 'secret')} in ${formatCount(files_scanned, 'file')}${ignored}.`,
+    `${formatOutcome(outcome)}  ${countOf(findings.length, 'secret')} in ${countOf(files_scanned, 'file')}${ignored}.`,
   ]
 }

@@ -1,4 +1,5 @@
-import { formatCount, toPrintable } from '../output.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
+import { toPrintable } from '../output.ts'
 import { toKey } from './columns.ts'
 import type { Report } from './import-file.ts'
 
@@ -10,7 +11,7 @@ export function describeReport(report: Report, isDryRun: boolean): string[] {
   const renamed = columns.filter(([name, use]) => use !== null && toKey(use) !== toKey(name))
   const verb = isDryRun ? 'would import' : 'imported'
   return [
-    `${file}: ${verb} ${formatCount(imported, `${kind} record`)} as source "${source}" (${format}); ${rejected.toLocaleString('en')} rejected.`,
+    `${file}: ${verb} ${countOf(imported, `${kind} record`)} as source "${source}" (${format}); ${rejected.toLocaleString('en')} rejected.`,
     ...(renamed.length > 0 ? [`  Read: ${renamed.map(([name, use]) => `${name} as ${use}`).join('; ')}`] : []),
     ...(dropped.length > 0 ? [`  Dropped, and never sent: ${dropped.join(', ')}`] : []),
     ...Object.entries(report.skipped).map(([reason, count]) => `  Skipped ${count.toLocaleString('en')}: ${reason}`),

@@ -2,7 +2,8 @@ import { basename } from 'node:path'
 import { RedshankError } from '../../client/error.ts'
 import type { ImportResult } from '../../shared/corpus/import.ts'
 import type { RecordKind } from '../../shared/corpus/records.ts'
-import { clearProgress, formatCount, showProgress, warn } from '../output.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
+import { clearProgress, showProgress, warn } from '../output.ts'
 import { peek, Unreadable } from '../read-text.ts'
 import { UsageError } from '../usage-error.ts'
 import { type Batch, Batcher } from './batches.ts'
@@ -98,7 +99,7 @@ async function importRows(batches: AsyncIterable<Row[]>, kind: RecordKind, optio
           else reject(row.line, made.reason)
         }
       }
-      showProgress(`${report.file}: ${formatCount(report.imported, `${kind} record`)}, ${report.rejected} rejected`)
+      showProgress(`${report.file}: ${countOf(report.imported, `${kind} record`)}, ${report.rejected} rejected`)
     }
   } finally {
     Object.assign(report, { columns: maker.getColumns(), ambiguous_dates: maker.ambiguousDates })

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { UsagePage } from '../../client/index.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
 import { toUsd, usd } from '../../shared/platform/money.ts'
 import { DAY, toDay } from '../../shared/platform/time.ts'
-import { countOf, formatDay, formatMoney, formatNumber } from '../format.ts'
+import { formatDay, formatMoney, formatNumber } from '../format.ts'
 import { Card } from '../ui/layout.tsx'
 
 const DAYS = 30

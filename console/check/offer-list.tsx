@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
-import { countOf, formatMoney } from '../format.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
+import { formatMoney } from '../format.ts'
 import { OutcomeBadge } from '../result/verdict.tsx'
 import { Badge } from '../ui/layout.tsx'
 import type { Offer } from './offers.ts'

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
-import { countOf, formatNumber, toLabel } from '../format.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
+import { formatNumber, toLabel } from '../format.ts'
 import { useAction, useLoad } from '../hooks.ts'
 import { Badge, Card, Failure, Loaded, Page, Time, type Tone } from '../ui/layout.tsx'
 import { type Column, Table } from '../ui/table.tsx'

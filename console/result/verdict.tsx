@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
 import type { Outcome } from '../../client/index.ts'
+import { countOf } from '../../shared/platform/count-of.ts'
 import { isInDoubt, type Run } from '../check/run.ts'
-import { countOf, formatMoney } from '../format.ts'
+import { formatMoney } from '../format.ts'
 import { Badge, Time } from '../ui/layout.tsx'
 
 /** Each differs in word, sign, colour and border, so that no one of them has to be seen. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { domainField, emailField } from '../../identifiers/fields.ts'
+import { countOf } from '../../platform/count-of.ts'
 import { usd } from '../../platform/money.ts'
 import { SECOND } from '../../platform/time.ts'
 import { assess, type Evidence, getCoverage, mergeEvidence } from '../../verdicts/coverage.ts'
@@ -7,7 +8,6 @@ import { type CheckContext, defineCheck } from '../check.ts'
 import { readPersonSignals } from './person-signals.ts'
 import { dimensionsSchema, profileSources, readProfile, scoreDimensions, toEvidence } from './profile.ts'
 import { explain, getWorstLevel, gradeSchema, levelSchema, listFactors, rate } from './scoring.ts'
-import { countOf } from './strength.ts'
 import { weights } from './weights.ts'
 
 const agentSchema = z.object({

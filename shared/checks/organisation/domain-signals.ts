@@ -5,12 +5,13 @@ import { findMachineCredentials } from '../../corpus/kinds/machine-credentials.t
 import { summariseSessions } from '../../corpus/kinds/sessions.ts'
 import { findVictims } from '../../corpus/kinds/victims.ts'
 import { isWithinDomain, splitDomain } from '../../identifiers/domain.ts'
+import { countOf } from '../../platform/count-of.ts'
 import type { Env } from '../../platform/env.ts'
 import type { SiteBreach } from '../../providers/hibp.ts'
 import type { DomainInfections } from '../../providers/hudson-rock.ts'
 import type { Reading } from '../../verdicts/reading.ts'
 import { type Signal, toSignal } from './scoring.ts'
-import { byAge, byCount, countOf } from './strength.ts'
+import { byAge, byCount } from './strength.ts'
 
 /** Enough listings to earn a signal's whole weight. */
 const PLENTY_LISTED = 10

@@ -1,12 +1,12 @@
 import * as z from 'zod'
 import { domainField } from '../../identifiers/fields.ts'
+import { countOf } from '../../platform/count-of.ts'
 import { usd } from '../../platform/money.ts'
 import { assess } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
 import { recommend } from './advice.ts'
 import { dimensionsSchema, profileSources, readProfile, scoreDimensions, toEvidence } from './profile.ts'
 import { explain, factorSchema, gradeSchema, levelSchema, listFactors, MAX_SCORE, rate } from './scoring.ts'
-import { countOf } from './strength.ts'
 import { weights } from './weights.ts'
 
 export const identityRiskScore = defineCheck({

@@ -1,10 +1,11 @@
 import { findSessions } from '../../corpus/kinds/sessions.ts'
+import { countOf } from '../../platform/count-of.ts'
 import { getHighestSeverity } from '../../verdicts/severity.ts'
 import type { CheckContext } from '../check.ts'
 import { lookUpBreaches, lookUpInfections } from '../identity/email-lookups.ts'
 import { describeSessions } from '../identity/sessions.ts'
 import { type Signal, toSignal } from './scoring.ts'
-import { byAge, byCount, countOf } from './strength.ts'
+import { byAge, byCount } from './strength.ts'
 import type { weights } from './weights.ts'
 
 export type PersonSignals = Record<keyof typeof weights.person, Signal>

@@ -11,7 +11,3 @@ export function byAge(date: string | null | undefined): number {
   if (years <= 1) return 1
   return years <= 3 ? 0.7 : 0.4
 }
-
-export function countOf(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`
-}
