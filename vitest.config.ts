@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { ...shared, name: 'unit', include: ['{shared,workers,cli,client,console}/**/*.test.ts'] } },
+      { test: { ...shared, name: 'unit', include: ['{shared,workers,cli,client,site}/**/*.test.ts'] } },
       {
         test: { ...shared, name: 'service', include: ['test/**/*.test.ts'], globalSetup: 'test/support/build-once.ts' },
       },

@@ -3,8 +3,8 @@
 // round starts with no metering event under way. The load generator shares the machine.
 import { buildService } from '../cli/runtime/build.ts'
 import { sleep } from '../shared/platform/time.ts'
+import { cast } from '../simulator/cast.ts'
 import { countRoundTrips } from '../test/round-trips/count.ts'
-import { cast } from '../test/simulator/cast.ts'
 import { replaceWorker } from '../test/support/replace-worker.ts'
 import { type Stack, startStack } from '../test/support/stack.ts'
 import { applyLoad, type Load } from './billing/load.ts'

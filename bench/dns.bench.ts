@@ -2,8 +2,8 @@
 // 50 ms: first pipelined over TCP, then over HTTPS with DNS_TCP off. The clock runs for the whole request, generation
 // and billing included, on brands with no lookalike to enrich. `node bench/dns.bench.ts ROUNDS` sets the TCP rounds.
 import { buildService } from '../cli/runtime/build.ts'
-import { dnsOverHttps } from '../test/simulator/providers/dns.ts'
-import { startTcpResolver } from '../test/simulator/tcp-resolver.ts'
+import { dnsOverHttps } from '../simulator/providers/dns.ts'
+import { startTcpResolver } from '../simulator/tcp-resolver.ts'
 import { startStack } from '../test/support/stack.ts'
 
 const LATENCY_MS = 50

@@ -1,7 +1,7 @@
 // The share of reported phishing domains that the generator finds for a brand that it has never seen. Each brand is
 // left out in turn: the frequency tables are derived again from the others, and its candidates are compared with its
 // reported domains. The few smoothing constants in lookalikes/derive.ts were chosen on these same brands.
-import { generateCandidates, HTTPS_CANDIDATES, MOST_CANDIDATES } from '../shared/lookalikes/candidates.ts'
+import { generateCandidates, HTTPS_CANDIDATES, MOST_CANDIDATES } from '../shared/engines/lookalikes/candidates.ts'
 import { hasSharedData, readShared } from '../test/support/shared-data.ts'
 import { countUnseenHits } from './lookalikes/recall.ts'
 import { parseReported } from './lookalikes/reported.ts'

@@ -8,9 +8,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { lintSource } from '@secretlint/core'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
+import { rules } from '../shared/engines/secrets/rules/index.ts'
+import { scanText } from '../shared/engines/secrets/scan.ts'
 import { sha256Hex } from '../shared/platform/vault.ts'
-import { rules } from '../shared/secrets/rules/index.ts'
-import { scanText } from '../shared/secrets/scan.ts'
 
 const modules = join(import.meta.dirname, '../node_modules/')
 

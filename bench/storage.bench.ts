@@ -1,7 +1,7 @@
 // What a charge, an indicator and a session add to their D1 database, indexes included, and how many of each fill it.
 import { buildService } from '../cli/runtime/build.ts'
 import { sha256Hex } from '../shared/platform/vault.ts'
-import { cast } from '../test/simulator/cast.ts'
+import { cast } from '../simulator/cast.ts'
 import { startStack } from '../test/support/stack.ts'
 import { applyLoad } from './billing/load.ts'
 import { makeValue } from './corpus/make-value.ts'

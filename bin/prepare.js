@@ -5,7 +5,7 @@ import { findNode } from './find-node.js'
 
 // A clone runs from source, so `npm ci` need not build. An install from git has built already, under `npm install`.
 if (process.env.npm_command !== 'ci') {
-  const script = fileURLToPath(new URL('../packaging/build-client.ts', import.meta.url))
+  const script = fileURLToPath(new URL('../client/build/build-client.ts', import.meta.url))
   // Standard output is left to `npm pack --json`.
   process.exitCode = spawnSync(findNode(), [script], { stdio: ['ignore', 2, 2] }).status ?? 1
 }

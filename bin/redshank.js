@@ -22,5 +22,5 @@ if (node !== process.execPath) {
   if (import.meta.url.includes('/node_modules/')) (await import('tsx/esm/api')).register()
   // The demo wraps the product from outside, so that the product never imports the simulator.
   const isDemo = process.argv[2] === 'demo' && !process.argv.some((word) => word === '--help' || word === '-h')
-  await import(isDemo ? '../test/simulator/demo.ts' : '../cli/main.ts')
+  await import(isDemo ? '../simulator/demo.ts' : '../cli/main.ts')
 }

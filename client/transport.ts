@@ -1,4 +1,4 @@
-import { readRetryAfter } from '../shared/providers/retry-after.ts'
+import { readRetryAfter } from '../shared/platform/retry-after.ts'
 import { RedshankError } from './error.ts'
 
 export interface TransportOptions {

@@ -1,6 +1,6 @@
 import { DurableObject } from 'cloudflare:workers'
+import type { NonceStore } from '../shared/checks/agent/tap/nonces.ts'
 import type { Env } from '../shared/platform/env.ts'
-import type { NonceStore } from '../shared/signatures/nonces.ts'
 
 /** One share of the nonces that have been used. No reply leaves an object before its writes are durable. */
 export class NonceObject extends DurableObject<Env> implements NonceStore {

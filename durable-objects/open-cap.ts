@@ -1,5 +1,5 @@
 import { DurableObject } from 'cloudflare:workers'
-import type { Allowance, DailyCap } from '../shared/caps/daily-cap.ts'
+import type { Allowance, DailyCap } from '../shared/calls/daily-cap.ts'
 import type { Env } from '../shared/platform/env.ts'
 import { DAY } from '../shared/platform/time.ts'
 

@@ -1,8 +1,8 @@
 import { DurableObject } from 'cloudflare:workers'
+import type { BudgetObject, Spender } from '../shared/egress/budget.ts'
+import type { Limit } from '../shared/egress/limits.ts'
+import { getLookBackMs, getWait, type Spend } from '../shared/egress/rationing.ts'
 import type { Env } from '../shared/platform/env.ts'
-import type { BudgetObject, Spender } from '../shared/providers/budget.ts'
-import type { Limit } from '../shared/providers/limits.ts'
-import { getLookBackMs, getWait, type Spend } from '../shared/providers/rationing.ts'
 
 /** Someone who was refused this recently is still waiting. */
 const WAITING_MS = 60_000

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test } from 'vitest'
 import { randomHex } from '../shared/platform/vault.ts'
-import { cast } from './simulator/cast.ts'
+import { cast } from '../simulator/cast.ts'
 import { atOnce, countStatuses, eventually } from './support/helpers.ts'
 import type { Customer } from './support/stack.ts'
 import { useStack } from './support/use-stack.ts'

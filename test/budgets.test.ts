@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest'
 import { randomHex } from '../shared/platform/vault.ts'
-import { startTcpResolver } from './simulator/tcp-resolver.ts'
+import { startTcpResolver } from '../simulator/tcp-resolver.ts'
 import { atOnce, countStatuses } from './support/helpers.ts'
 import { useStack } from './support/use-stack.ts'
 

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { createEgress } from '../shared/egress/egress.ts'
 import { DAY, MINUTE } from '../shared/platform/time.ts'
 import { searchCrtSh } from '../shared/providers/certificate-logs.ts'
 import { createHttpsResolver } from '../shared/providers/dns/https.ts'
-import { createEgress } from '../shared/providers/egress.ts'
 import type { ProviderContext } from '../shared/providers/provider.ts'
 import { getRegistrationAge } from '../shared/providers/rdap.ts'
 import { getHostReport } from '../shared/providers/virustotal-hosts.ts'
-import { type Simulator, startSimulator } from './simulator/simulator.ts'
+import { type Simulator, startSimulator } from '../simulator/simulator.ts'
 import { hasSharedData, readShared } from './support/shared-data.ts'
 
 describe.skipIf(!hasSharedData)('recorded replies', () => {

@@ -2,8 +2,8 @@
 // from the Workers' own lists, so a new one joins by itself.
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import { publicRoutes } from '../reference/routes.ts'
 import type { Route } from '../shared/http/route.ts'
+import { publicRoutes } from '../site/reference/routes.ts'
 import { driveStripe } from './cards/support.ts'
 import { eventually } from './support/helpers.ts'
 import { registerReceiver } from './support/receiver.ts'

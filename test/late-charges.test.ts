@@ -1,6 +1,6 @@
 // A charge whose first message reaches the till only after the caller has had an answer.
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { cast } from './simulator/cast.ts'
+import { cast } from '../simulator/cast.ts'
 import { eventually } from './support/helpers.ts'
 import { replaceWorker } from './support/replace-worker.ts'
 import { type Stack, startStack } from './support/stack.ts'

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import { deriveFrequencies } from '../bench/lookalikes/derive.ts'
 import { countUnseenHits } from '../bench/lookalikes/recall.ts'
 import { parseReported } from '../bench/lookalikes/reported.ts'
-import { MOST_CANDIDATES } from '../shared/lookalikes/candidates.ts'
-import frequencies from '../shared/lookalikes/frequencies.json' with { type: 'json' }
+import { MOST_CANDIDATES } from '../shared/engines/lookalikes/candidates.ts'
+import frequencies from '../shared/engines/lookalikes/frequencies.json' with { type: 'json' }
 import { hasSharedData, readShared } from './support/shared-data.ts'
 
 const readBrands = () => parseReported(readShared('lookalikes.tsv'))

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest'
 import { getVault } from '../shared/platform/vault.ts'
-import { cast } from './simulator/cast.ts'
-import { syncFeeds } from './simulator/seed.ts'
+import { cast } from '../simulator/cast.ts'
+import { syncFeeds } from '../simulator/seed.ts'
 import { eventually } from './support/helpers.ts'
 import { useStack } from './support/use-stack.ts'
 

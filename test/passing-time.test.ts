@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { DAY, HOUR } from '../shared/platform/time.ts'
 import { sha256Hex } from '../shared/platform/vault.ts'
-import { scanner } from './simulator/providers/virustotal-scans.ts'
+import { scanner } from '../simulator/providers/virustotal-scans.ts'
 import { eventually } from './support/helpers.ts'
 import { replaceWorker } from './support/replace-worker.ts'
 import { type Stack, startStack } from './support/stack.ts'

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { ROOT } from '../cli/runtime/workers.ts'
 import { catalogue } from '../shared/checks/catalogue.ts'
-import { startSimulator } from './simulator/simulator.ts'
+import { startSimulator } from '../simulator/simulator.ts'
 import { useCheckout } from './support/checkout.ts'
 import { run, startServing } from './support/shell.ts'
 

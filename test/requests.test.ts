@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { randomHex } from '../shared/platform/vault.ts'
-import { cast } from './simulator/cast.ts'
+import { cast } from '../simulator/cast.ts'
 import { atOnce } from './support/helpers.ts'
 import { useStack } from './support/use-stack.ts'
 

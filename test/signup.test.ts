@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { randomHex } from '../shared/platform/vault.ts'
-import { cast } from './simulator/cast.ts'
+import { cast } from '../simulator/cast.ts'
 import { useBrowser } from './support/browser.ts'
 import { atOnce, countStatuses, eventually, findTraces } from './support/helpers.ts'
 import { useStack } from './support/use-stack.ts'

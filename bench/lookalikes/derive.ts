@@ -5,9 +5,9 @@ import {
   type Frequencies,
   MILLION,
   OWN_SUFFIX,
-} from '../../shared/lookalikes/forms.ts'
-import { decodeLabel } from '../../shared/lookalikes/labels.ts'
-import { listTypos } from '../../shared/lookalikes/typos.ts'
+} from '../../shared/engines/lookalikes/forms.ts'
+import { decodeLabel } from '../../shared/engines/lookalikes/labels.ts'
+import { listTypos } from '../../shared/engines/lookalikes/typos.ts'
 import type { Reported } from './reported.ts'
 import { Tally } from './tally.ts'
 

@@ -1,4 +1,4 @@
-import { generateCandidates } from '../../shared/lookalikes/candidates.ts'
+import { generateCandidates } from '../../shared/engines/lookalikes/candidates.ts'
 import { deriveFrequencies } from './derive.ts'
 import type { Reported } from './reported.ts'
 

@@ -1,5 +1,5 @@
+import type { Brand } from '../../shared/engines/lookalikes/candidates.ts'
 import { splitDomain } from '../../shared/identifiers/domain.ts'
-import type { Brand } from '../../shared/lookalikes/candidates.ts'
 
 export interface Reported extends Brand {
   /** The registrable domains that were reported for imitating the brand. */

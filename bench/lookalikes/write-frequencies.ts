@@ -9,4 +9,4 @@ if (!table) {
   process.exit(2)
 }
 const frequencies = deriveFrequencies(parseReported(readFileSync(table, 'utf8')))
-writeFileSync(new URL('../../shared/lookalikes/frequencies.json', import.meta.url), JSON.stringify(frequencies))
+writeFileSync(new URL('../../shared/engines/lookalikes/frequencies.json', import.meta.url), JSON.stringify(frequencies))

@@ -1,7 +1,7 @@
+import type { Field } from '../../client/fields.ts'
 import { parseCveId } from '../../shared/identifiers/cve.ts'
 import { parseIndicator } from '../../shared/identifiers/indicator.ts'
 import { attempt, InvalidValue } from '../../shared/identifiers/invalid.ts'
-import type { Field } from './fields.ts'
 
 const parsers: Record<string, (text: string) => unknown> = {
   email: (text) => parseIndicator(text, 'email'),

@@ -1,8 +1,8 @@
+import { type Field, listFields } from '../../client/fields.ts'
 import type { CheckListing } from '../../client/index.ts'
 import { isObject } from '../../shared/platform/is-object.ts'
 import type { Consulted } from '../../shared/verdicts/coverage.ts'
 import { formatOutcome, formatTable, toPrintable } from '../output.ts'
-import { type Field, listFields } from './fields.ts'
 import type { Result } from './run-job.ts'
 
 const BOOKKEEPING = [

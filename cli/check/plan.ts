@@ -1,8 +1,8 @@
+import type { Field } from '../../client/fields.ts'
 import { chunk } from '../../shared/platform/chunk.ts'
 import { readText, Unreadable } from '../read-text.ts'
 import { UsageError } from '../usage-error.ts'
 import { chooseField } from './choose-field.ts'
-import type { Field } from './fields.ts'
 import type { Value } from './values.ts'
 
 type Input = Record<string, unknown>

@@ -1,3 +1,4 @@
+import type { Field } from '../../client/fields.ts'
 import { cleanCell } from '../import/cells.ts'
 import { getKeys, toKey } from '../import/columns.ts'
 import { readCsv } from '../import/formats/csv.ts'
@@ -7,7 +8,6 @@ import { openText } from '../import/read-rows.ts'
 import { type Line, readLines } from '../read-lines.ts'
 import { Unreadable } from '../read-text.ts'
 import { UsageError } from '../usage-error.ts'
-import type { Field } from './fields.ts'
 
 /** Something to check. What may not be a valid value is named by its `place`, since it could be a secret. */
 export type Value = { place: string } & ({ text: string } | { fault: string })

@@ -1,9 +1,9 @@
 // Fields that are worked out from a secret, or from a column's mere presence. The secret itself goes no further.
 import type { RecordKind } from '../../shared/corpus/records.ts'
+import { getFingerprint } from '../../shared/engines/secrets/describe.ts'
+import { classifyToken } from '../../shared/engines/secrets/scan.ts'
 import { InvalidValue } from '../../shared/identifiers/invalid.ts'
 import { sha256Hex } from '../../shared/platform/vault.ts'
-import { getFingerprint } from '../../shared/secrets/describe.ts'
-import { classifyToken } from '../../shared/secrets/scan.ts'
 import { respellIndicatorType, toDigits } from './cells.ts'
 import { getSecretKeys } from './columns.ts'
 import type { Cells } from './row.ts'

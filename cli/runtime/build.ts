@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { V4WorkerOptions } from 'miniflare'
-import { buildSiteContent } from '../../reference/site.ts'
+import { buildSiteContent } from '../../site/reference/site.ts'
 import { bundleWorker } from './bundle.ts'
 import { ROOT, type WorkerDefinition, workers } from './workers.ts'
 

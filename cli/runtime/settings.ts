@@ -1,8 +1,8 @@
 import { execSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { parseEnv } from 'node:util'
+import { parseLimitOverrides } from '../../shared/egress/limits.ts'
 import { isOff, isOn, type SettingName, type Settings, settingNames } from '../../shared/platform/settings.ts'
-import { parseLimitOverrides } from '../../shared/providers/limits.ts'
 import { providers } from '../../shared/verdicts/sources.ts'
 import { UsageError } from '../usage-error.ts'
 

@@ -1,5 +1,5 @@
-import { scanText } from '../../shared/secrets/scan.ts'
-import type { Severity } from '../../shared/verdicts/severity.ts'
+import { scanText } from '../../shared/engines/secrets/scan.ts'
+import type { Severity } from '../../shared/platform/severity.ts'
 import { readText } from '../read-text.ts'
 
 export interface Finding {

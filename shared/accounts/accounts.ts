@@ -1,4 +1,3 @@
-import { prepareGrant } from '../billing/grants.ts'
 import type { Env } from '../platform/env.ts'
 import type { Micros } from '../platform/money.ts'
 import { countSetting } from '../platform/settings.ts'
@@ -25,7 +24,6 @@ export interface Account {
 export interface NewAccount {
   email: string
   plan?: PlanName | undefined
-  credits?: Micros | undefined
   freeCalls?: number | undefined
 }
 
@@ -56,7 +54,7 @@ export async function createAccount(
   account: NewAccount,
   alongside: (accountId: string) => D1PreparedStatement[] = () => [],
 ): Promise<CreatedAccount> {
-  const { email, plan = 'personal', credits = 0, freeCalls = countSetting(env.FREE_CALLS, 20) } = account
+  const { email, plan = 'personal', freeCalls = countSetting(env.FREE_CALLS, 20) } = account
   let accountId = createAccountId()
   while (await getAccount(env, accountId)) accountId = createAccountId()
   const { apiKey, keyId, insert } = prepareKey(env, accountId)
@@ -65,7 +63,6 @@ export async function createAccount(
       'INSERT INTO accounts (id, email_sealed, plan, own_plan, free_calls, created_at) VALUES (?1, ?2, ?3, ?3, ?4, ?5)',
     ).bind(accountId, getVault(env).seal('account-email', email), plan, freeCalls, Date.now()),
     insert,
-    ...(credits > 0 ? prepareGrant(env, { accountId, amount: credits, reference: `opening:${accountId}` }) : []),
     ...alongside(accountId),
   ])
   return { accountId, apiKey, keyId }

@@ -1,6 +1,6 @@
 // The pages that customers have had fingerprinted. Every query is by account, so none learns of another's.
-import type { Fingerprint } from '../kits/fingerprint.ts'
-import type { Profile } from '../kits/profile.ts'
+import type { Fingerprint } from '../engines/kits/fingerprint.ts'
+import type { Profile } from '../engines/kits/profile.ts'
 import type { Env } from '../platform/env.ts'
 import { logError } from '../platform/log.ts'
 import { DAY } from '../platform/time.ts'

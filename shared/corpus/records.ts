@@ -2,10 +2,10 @@
 // A member that is not named here, such as a password, is dropped.
 import { Buffer } from 'node:buffer'
 import * as z from 'zod'
+import { LARGEST_PAGE, LARGEST_PAGE_MB } from '../engines/kits/page.ts'
 import { cveField, domainField, emailField, phoneField } from '../identifiers/fields.ts'
 import { INDICATOR_TYPES, parseIndicator } from '../identifiers/indicator.ts'
 import { InvalidValue } from '../identifiers/invalid.ts'
-import { LARGEST_PAGE, LARGEST_PAGE_MB } from '../kits/page.ts'
 import { sha256Hex } from '../platform/vault.ts'
 import { guardIndicator } from './indicators/guard.ts'
 import { confidenceField, digits, label, optional, timeField } from './record-fields.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import type { Egress } from '../egress/egress.ts'
 import { valueOrNull } from '../verdicts/reading.ts'
-import type { Egress } from './egress.ts'
 import { requestJson } from './provider.ts'
 
 /** What a chain shows of a payment. `void` means that it moved no money and never can. */

@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer'
 import * as z from 'zod'
-import { decodeText } from '../secrets/text-file.ts'
+import { decodeText } from '../engines/secrets/text-file.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
 import { GITHUB_API, requestGitHub } from './github.ts'
 import { type ProviderContext, parseJsonReply, unreadable } from './provider.ts'

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { createEgress } from './egress.ts'
+import { createEgress } from '../egress/egress.ts'
 import { searchCode } from './github-code.ts'
 import { findCveRepositories } from './github-repositories.ts'
 

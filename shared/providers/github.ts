@@ -1,7 +1,7 @@
+import type { OutboundRequest, Reply } from '../egress/egress.ts'
+import { readRetryAfter } from '../platform/retry-after.ts'
 import type { Reading } from '../verdicts/reading.ts'
-import type { OutboundRequest, Reply } from './egress.ts'
 import type { ProviderContext } from './provider.ts'
-import { readRetryAfter } from './retry-after.ts'
 
 export const GITHUB_API = 'https://api.github.com'
 

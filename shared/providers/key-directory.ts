@@ -1,9 +1,9 @@
 import * as z from 'zod'
+import { type Jwk, jwkSchema } from '../engines/signatures/jwk.ts'
 import type { Env } from '../platform/env.ts'
 import { logError } from '../platform/log.ts'
 import { DAY, HOUR, MINUTE, SECOND, toIso } from '../platform/time.ts'
 import { sha256Hex } from '../platform/vault.ts'
-import { type Jwk, jwkSchema } from '../signatures/jwk.ts'
 import { answered, mapReading, type Reading } from '../verdicts/reading.ts'
 import { type ProviderContext, parseJsonReply } from './provider.ts'
 

@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { TOO_LARGE } from '../egress/egress.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import { TOO_LARGE } from './egress.ts'
 import { type ProviderContext, requestJson } from './provider.ts'
 
 export interface NpmPackage {

@@ -1,9 +1,9 @@
 import type * as z from 'zod'
+import type { Egress, OutboundRequest, Reply } from '../egress/egress.ts'
 import type { Settings } from '../platform/settings.ts'
 import type { VerdictCache } from '../verdicts/cache.ts'
 import { type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
 import type { Source } from '../verdicts/sources.ts'
-import type { Egress, OutboundRequest, Reply } from './egress.ts'
 
 /** What a provider's client needs. */
 export interface ProviderContext {

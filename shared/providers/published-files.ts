@@ -1,10 +1,10 @@
+import { type OutboundRequest, REFUSED_HOST } from '../egress/egress.ts'
+import { MOST_FILE_BYTES, readArchive } from '../engines/secrets/archive.ts'
+import { decodeText, type VisitFile } from '../engines/secrets/text-file.ts'
 import { isPublicUrl } from '../identifiers/url.ts'
 import { SECOND } from '../platform/time.ts'
-import { MOST_FILE_BYTES, readArchive } from '../secrets/archive.ts'
-import { decodeText, type VisitFile } from '../secrets/text-file.ts'
 import { answered, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
 import type { Provider } from '../verdicts/sources.ts'
-import { type OutboundRequest, REFUSED_HOST } from './egress.ts'
 import { type ProviderContext, unexpectedStatus, unreadable } from './provider.ts'
 
 const MOST_ARCHIVE_BYTES = 16 * 2 ** 20

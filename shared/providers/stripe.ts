@@ -1,9 +1,9 @@
 import type Stripe from 'stripe'
 import type * as z from 'zod'
+import { createEgress } from '../egress/egress.ts'
 import { log } from '../platform/log.ts'
 import type { Settings } from '../platform/settings.ts'
 import { MINUTE, SECOND } from '../platform/time.ts'
-import { createEgress } from './egress.ts'
 
 export type StripeReply<T> = { ok: true; value: T } | StripeFailure
 

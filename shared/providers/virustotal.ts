@@ -1,6 +1,6 @@
 import type * as z from 'zod'
+import type { OutboundRequest } from '../egress/egress.ts'
 import type { Reading } from '../verdicts/reading.ts'
-import type { OutboundRequest } from './egress.ts'
 import { type JsonOptions, type ProviderContext, requestJson } from './provider.ts'
 
 export interface VirusTotalRequest extends Pick<OutboundRequest, 'method' | 'body' | 'timeoutMs'> {

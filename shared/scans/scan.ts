@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import type { Spender } from '../egress/budget.ts'
 import { toIso } from '../platform/time.ts'
-import type { Spender } from '../providers/budget.ts'
 import { countEngines, type EngineCounts } from '../providers/virustotal-scans.ts'
 
 export type ScanState =

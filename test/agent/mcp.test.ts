@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { ROOT } from '../../cli/runtime/workers.ts'
-import { cast } from '../simulator/cast.ts'
-import { listen } from '../simulator/listen.ts'
+import { cast } from '../../simulator/cast.ts'
+import { listen } from '../../simulator/listen.ts'
 import { useStack } from '../support/use-stack.ts'
 
 const stack = useStack({ seed: true, settings: { TWILIO_AUTH_TOKEN: '' } })

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
-import { stripe } from '../simulator/providers/stripe.ts'
-import { deliver, pay } from '../simulator/stripe/events.ts'
-import type { Event } from '../simulator/stripe/state.ts'
+import { stripe } from '../../simulator/providers/stripe.ts'
+import { deliver, pay } from '../../simulator/stripe/events.ts'
+import type { Event } from '../../simulator/stripe/state.ts'
 import type { Customer, Stack } from '../support/stack.ts'
 
 /** Plays Stripe's side by hand, so that a test chooses when its events arrive. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { cast } from '../simulator/cast.ts'
-import { hudsonRock } from '../simulator/providers/hudson-rock.ts'
-import { npm } from '../simulator/providers/npm.ts'
+import { cast } from '../../simulator/cast.ts'
+import { hudsonRock } from '../../simulator/providers/hudson-rock.ts'
+import { npm } from '../../simulator/providers/npm.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
 import { useStack } from '../support/use-stack.ts'
 

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
-import { MOST_CANDIDATES } from '../../shared/lookalikes/candidates.ts'
-import { listTypos } from '../../shared/lookalikes/typos.ts'
-import { cast } from '../simulator/cast.ts'
-import { lookalikes } from '../simulator/lookalikes.ts'
-import { dnsOverHttps } from '../simulator/providers/dns.ts'
-import { startTcpResolver, type TcpResolver } from '../simulator/tcp-resolver.ts'
+import { MOST_CANDIDATES } from '../../shared/engines/lookalikes/candidates.ts'
+import { listTypos } from '../../shared/engines/lookalikes/typos.ts'
+import { cast } from '../../simulator/cast.ts'
+import { lookalikes } from '../../simulator/lookalikes.ts'
+import { dnsOverHttps } from '../../simulator/providers/dns.ts'
+import { startTcpResolver, type TcpResolver } from '../../simulator/tcp-resolver.ts'
 import { useStack } from '../support/use-stack.ts'
 
 let resolver: TcpResolver

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest'
 import { services } from '../../shared/checks/identity/services.ts'
 import { sha256Hex } from '../../shared/platform/vault.ts'
-import { cast } from '../simulator/cast.ts'
+import { cast } from '../../simulator/cast.ts'
 import { eventually, findTraces } from '../support/helpers.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
 import type { Customer } from '../support/stack.ts'

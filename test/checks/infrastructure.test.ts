@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { cast } from '../simulator/cast.ts'
-import { certSpotter, crtSh, type LoggedCertificate } from '../simulator/providers/certificate-logs.ts'
+import { cast } from '../../simulator/cast.ts'
+import { certSpotter, crtSh, type LoggedCertificate } from '../../simulator/providers/certificate-logs.ts'
 import { useStack } from '../support/use-stack.ts'
 
 const stack = useStack({ seed: true })

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { getFingerprint } from '../../shared/secrets/describe.ts'
-import { fakeSecret } from '../simulator/fake-secrets.ts'
+import { getFingerprint } from '../../shared/engines/secrets/describe.ts'
+import { fakeSecret } from '../../simulator/fake-secrets.ts'
 import { useStack } from '../support/use-stack.ts'
 
 const stack = useStack()

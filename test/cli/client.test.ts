@@ -1,6 +1,6 @@
 import { describe, expect, expectTypeOf, test } from 'vitest'
 import { type ClientOptions, createClient, getOutcome, RedshankError } from '../../client/index.ts'
-import { cast } from '../simulator/cast.ts'
+import { cast } from '../../simulator/cast.ts'
 import { eventually } from '../support/helpers.ts'
 import { useStack } from '../support/use-stack.ts'
 import { useWire } from './wire.ts'

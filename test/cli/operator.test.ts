@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { cast } from '../simulator/cast.ts'
+import { cast } from '../../simulator/cast.ts'
 import { useStack } from '../support/use-stack.ts'
 import { useTerminal } from './terminal.ts'
 import { useWire } from './wire.ts'

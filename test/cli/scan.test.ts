@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { fakeSecret } from '../simulator/fake-secrets.ts'
+import { fakeSecret } from '../../simulator/fake-secrets.ts'
 import { useTerminal } from './terminal.ts'
 
 const { redshank, runWith, json, write } = useTerminal()

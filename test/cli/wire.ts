@@ -1,7 +1,7 @@
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, beforeEach } from 'vitest'
-import { listen } from '../simulator/listen.ts'
+import { listen } from '../../simulator/listen.ts'
 import type { Stack } from '../support/stack.ts'
 
 /** `lose` lets the service do the work, and then drops its reply. */

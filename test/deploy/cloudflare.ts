@@ -5,7 +5,7 @@ import { createServer } from 'node:http'
 import { DatabaseSync } from 'node:sqlite'
 import { buffer } from 'node:stream/consumers'
 import { type Context, Hono } from 'hono'
-import { listen } from '../simulator/listen.ts'
+import { listen } from '../../simulator/listen.ts'
 
 interface Version {
   code: string

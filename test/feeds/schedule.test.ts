@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { DAY, MINUTE } from '../../shared/platform/time.ts'
-import { KEV_FILE } from '../simulator/providers/kev.ts'
+import { KEV_FILE } from '../../simulator/providers/kev.ts'
 import { eventually } from '../support/helpers.ts'
 import { useStack } from '../support/use-stack.ts'
 import { driveFeeds } from './support.ts'

@@ -1,5 +1,5 @@
 import { toDomain } from '../../shared/corpus/indicators/keys.ts'
-import { syncFeeds } from '../simulator/seed.ts'
+import { syncFeeds } from '../../simulator/seed.ts'
 import type { Stack } from '../support/stack.ts'
 
 /** The operator's and a customer's view of the feeds of one stack. */

@@ -1,6 +1,6 @@
 // Values that are easy to mishandle. Every host among them is a name or an address set aside for documentation.
 import * as fc from 'fast-check'
-import { cast } from '../simulator/cast.ts'
+import { cast } from '../../simulator/cast.ts'
 
 /** What `x-identifier` in a schema may name, in the spellings that people send. */
 export const identifiers: Record<string, string[]> = {

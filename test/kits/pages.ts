@@ -1,6 +1,6 @@
 // Made-up kits and unrelated login pages, drawn from a seed.
 import { sha256Hex } from '../../shared/platform/vault.ts'
-import { type Branding, renderParcelKit } from '../simulator/kits.ts'
+import { type Branding, renderParcelKit } from '../../simulator/kits.ts'
 
 function createRandom(seed: string) {
   let count = 0

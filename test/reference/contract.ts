@@ -1,6 +1,6 @@
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import addFormats from 'ajv-formats'
-import { type Document, type Endpoint, listEndpoints, type Reply, resolve } from '../../reference/document.ts'
+import { type Document, type Endpoint, listEndpoints, type Reply, resolve } from '../../site/reference/document.ts'
 
 export type Contract = Awaited<ReturnType<typeof loadContract>>
 

@@ -1,6 +1,6 @@
+import { cast } from '../../simulator/cast.ts'
+import { createEvent, sign } from '../../simulator/stripe/events.ts'
 import { driveStripe } from '../cards/support.ts'
-import { cast } from '../simulator/cast.ts'
-import { createEvent, sign } from '../simulator/stripe/events.ts'
 import { eventually } from '../support/helpers.ts'
 import type { Customer, Stack } from '../support/stack.ts'
 

@@ -1,5 +1,5 @@
 import type { Build } from '../../cli/runtime/build.ts'
-import { cast } from '../simulator/cast.ts'
+import { cast } from '../../simulator/cast.ts'
 import { replaceWorker } from '../support/replace-worker.ts'
 import { startStack } from '../support/stack.ts'
 

@@ -1,5 +1,5 @@
 import { sleep } from '../../shared/platform/time.ts'
-import { cast } from '../simulator/cast.ts'
+import { cast } from '../../simulator/cast.ts'
 import type { Answer } from '../support/stack.ts'
 import type { Random } from './random.ts'
 import type { Purchase, World } from './world.ts'

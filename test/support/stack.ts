@@ -6,9 +6,9 @@ import type { Email } from '../../cli/runtime/emails.ts'
 import { startService } from '../../cli/runtime/service.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
 import { randomHex } from '../../shared/platform/vault.ts'
-import { stripe } from '../simulator/providers/stripe.ts'
-import { seedCorpus } from '../simulator/seed.ts'
-import { type Simulator, startSimulator } from '../simulator/simulator.ts'
+import { stripe } from '../../simulator/providers/stripe.ts'
+import { seedCorpus } from '../../simulator/seed.ts'
+import { type Simulator, startSimulator } from '../../simulator/simulator.ts'
 
 export interface StackOptions {
   /** Over the simulator's own. An empty value unsets a setting. */

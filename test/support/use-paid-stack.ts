@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest'
 import { encodeHeader } from '../../shared/billing/x402/payment.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
-import { type Chains, FACILITATOR, startChains } from '../chains/facilitator.ts'
-import { cast } from '../simulator/cast.ts'
+import { cast } from '../../simulator/cast.ts'
+import { type Chains, FACILITATOR, startChains } from '../../simulator/chains/facilitator.ts'
 import { useStack } from './use-stack.ts'
 
 /** What infostealer costs per call, in the token's units. */

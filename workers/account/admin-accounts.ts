@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { createAccount, getAccount, listAccounts, updateAccount } from '../../shared/accounts/accounts.ts'
 import { PLAN_NAMES } from '../../shared/accounts/plans.ts'
-import { grantCredit } from '../../shared/billing/grants.ts'
+import { grantCredit, prepareGrant } from '../../shared/billing/grants.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { emailField } from '../../shared/identifiers/fields.ts'
@@ -30,7 +30,10 @@ export const accountAdminRoutes: Route[] = [
     output: z.object({ customer_id: z.string(), api_key: z.string(), key_id: z.string() }),
     example: { email: 'billing@example.com', credits_usd: 25 },
     async run({ email, credits_usd, free_calls, plan }, { env }) {
-      const created = await createAccount(env, { email, plan, credits: usd(credits_usd), freeCalls: free_calls })
+      const amount = usd(credits_usd)
+      const created = await createAccount(env, { email, plan, freeCalls: free_calls }, (accountId) =>
+        amount > 0 ? prepareGrant(env, { accountId, amount, reference: `opening:${accountId}` }) : [],
+      )
       return { customer_id: created.accountId, api_key: created.apiKey, key_id: created.keyId }
     },
   }),

@@ -4,7 +4,7 @@ import {
   getDailyCap,
   getSecondsToReset,
   getSourceNetwork,
-} from '../../shared/caps/daily-cap.ts'
+} from '../../shared/calls/daily-cap.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { countSetting } from '../../shared/platform/settings.ts'
 import { getVault } from '../../shared/platform/vault.ts'

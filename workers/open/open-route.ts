@@ -1,4 +1,4 @@
-import { getSecondsToReset } from '../../shared/caps/daily-cap.ts'
+import { getSecondsToReset } from '../../shared/calls/daily-cap.ts'
 import type { Check } from '../../shared/checks/check.ts'
 import {
   createCheckContext,

@@ -1,14 +1,14 @@
 import * as z from 'zod'
-import { getBazaar } from '../../shared/billing/x402/bazaar.ts'
+import { encodeHeader } from '../../shared/billing/x402/payment.ts'
+import { createPaymentContext } from '../../shared/billing/x402/settlements.ts'
+import { getBazaar } from '../../shared/calls/x402/bazaar.ts'
 import {
   describeResource,
   listRequirements,
   listV1Requirements,
   noFeePayer,
   type Product,
-} from '../../shared/billing/x402/offers.ts'
-import { encodeHeader } from '../../shared/billing/x402/payment.ts'
-import { createPaymentContext } from '../../shared/billing/x402/settlements.ts'
+} from '../../shared/calls/x402/offers.ts'
 import { failureSchema } from '../../shared/http/envelope.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { Refusal } from '../../shared/platform/errors.ts'

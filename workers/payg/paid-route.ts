@@ -1,5 +1,4 @@
 import { requirePayees } from '../../shared/billing/x402/networks.ts'
-import type { Product } from '../../shared/billing/x402/offers.ts'
 import {
   encodeHeader,
   type Payment,
@@ -7,7 +6,8 @@ import {
   parsePayment,
   SettlementFailed,
 } from '../../shared/billing/x402/payment.ts'
-import { type Sale, sell } from '../../shared/billing/x402/sell.ts'
+import type { Product } from '../../shared/calls/x402/offers.ts'
+import { type Sale, sell } from '../../shared/calls/x402/sell.ts'
 import {
   createCheckContext,
   getDataSchema,

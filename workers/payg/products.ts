@@ -1,5 +1,5 @@
 import type { Payee } from '../../shared/billing/x402/networks.ts'
-import { canSellOn, type Product } from '../../shared/billing/x402/offers.ts'
+import { canSellOn, type Product } from '../../shared/calls/x402/offers.ts'
 import { getAvailability } from '../../shared/checks/availability.ts'
 import { catalogue } from '../../shared/checks/catalogue.ts'
 import type { Check } from '../../shared/checks/check.ts'

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { severitySchema } from '../../verdicts/severity.ts'
+import { severitySchema } from '../../platform/severity.ts'
 
 export const findingSchema = z.object({
   type: z.enum([

@@ -1,7 +1,7 @@
 import { findSessions } from '../../corpus/kinds/sessions.ts'
 import { usd } from '../../platform/money.ts'
+import { getHighestSeverity } from '../../platform/severity.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
-import { getHighestSeverity } from '../../verdicts/severity.ts'
 import { defineCheck } from '../check.ts'
 import { sessionRisk } from '../identity/session-risk.ts'
 import { describeSessions } from '../identity/sessions.ts'

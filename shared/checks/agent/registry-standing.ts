@@ -1,4 +1,4 @@
-import { getEditDistance } from '../../lookalikes/edit-distance.ts'
+import { getEditDistance } from '../../engines/lookalikes/edit-distance.ts'
 import { type RegisteredServer, searchServers } from '../../providers/mcp-registry.ts'
 import type { Reading } from '../../verdicts/reading.ts'
 import type { CheckContext } from '../check.ts'

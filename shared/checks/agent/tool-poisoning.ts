@@ -1,4 +1,4 @@
-import type { Severity } from '../../verdicts/severity.ts'
+import type { Severity } from '../../platform/severity.ts'
 import type { Finding } from './finding.ts'
 import { replaceInvisible } from './invisible.ts'
 

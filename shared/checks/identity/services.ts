@@ -1,5 +1,5 @@
 import { isWithinDomain } from '../../identifiers/domain.ts'
-import type { Severity } from '../../verdicts/severity.ts'
+import type { Severity } from '../../platform/severity.ts'
 
 /** How much a stolen session of each kind of service can do. */
 export const categorySeverity = {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { StolenSession } from '../../corpus/kinds/sessions.ts'
-import { bySeverity, severitySchema } from '../../verdicts/severity.ts'
+import { bySeverity, severitySchema } from '../../platform/severity.ts'
 import { categorySeverity, findService } from './services.ts'
 
 export const sessionSchema = z.object({

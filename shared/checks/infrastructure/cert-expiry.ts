@@ -2,12 +2,12 @@ import * as z from 'zod'
 import { splitDomain } from '../../identifiers/domain.ts'
 import { domainField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
+import { type Severity, severitySchema } from '../../platform/severity.ts'
 import { DAY, SECOND, toIso } from '../../platform/time.ts'
 import { type Certificate, searchCertSpotter, searchCrtSh } from '../../providers/certificate-logs.ts'
 import type { ProviderContext } from '../../providers/provider.ts'
 import { assess, NoVerdict } from '../../verdicts/coverage.ts'
 import { mapReading, type Reading, unanswered } from '../../verdicts/reading.ts'
-import { type Severity, severitySchema } from '../../verdicts/severity.ts'
 import { defineCheck } from '../check.ts'
 
 /** The part of the check's time that crt.sh may not use, so that the fallback gets its turn. */

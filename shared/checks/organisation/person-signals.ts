@@ -1,6 +1,6 @@
 import { findSessions } from '../../corpus/kinds/sessions.ts'
 import { countOf } from '../../platform/count-of.ts'
-import { getHighestSeverity } from '../../verdicts/severity.ts'
+import { getHighestSeverity } from '../../platform/severity.ts'
 import type { CheckContext } from '../check.ts'
 import { lookUpBreaches, lookUpInfections } from '../identity/email-lookups.ts'
 import { describeSessions } from '../identity/sessions.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { LARGEST_PAGE } from '../../engines/kits/page.ts'
 import { publicUrlField } from '../../identifiers/fields.ts'
-import { LARGEST_PAGE } from '../../kits/page.ts'
 import { usd } from '../../platform/money.ts'
 import { downloadPage, requireDownload } from '../../scans/download.ts'
 import { getCoverage } from '../../verdicts/coverage.ts'

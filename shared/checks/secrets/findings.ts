@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { LLM_PROVIDERS } from '../../engines/secrets/rule.ts'
 import { domainField } from '../../identifiers/fields.ts'
-import { LLM_PROVIDERS } from '../../secrets/rule.ts'
-import { getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../verdicts/severity.ts'
+import { getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../platform/severity.ts'
 
 /** What every finding of a secret says about its type. */
 export const secretTypeShape = { type: z.string(), description: z.string(), severity: severitySchema }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { LLM_PROVIDERS } from '../../engines/secrets/rule.ts'
 import { usd } from '../../platform/money.ts'
-import { LLM_PROVIDERS } from '../../secrets/rule.ts'
 import { defineCheck } from '../check.ts'
 import { domainsInput, llmProviderSchema, summarise, summaryShape } from './findings.ts'
 import { findStolenCredentials, STOLEN_ADVICE, stolenCredentialSchema } from './stolen-credentials.ts'

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { findMachineCredentials, type MachineCredential } from '../../corpus/kinds/machine-credentials.ts'
+import { describeType } from '../../engines/secrets/describe.ts'
 import type { Env } from '../../platform/env.ts'
-import { describeType } from '../../secrets/describe.ts'
+import { bySeverity } from '../../platform/severity.ts'
 import { assess, type Coverage, requireAnswer } from '../../verdicts/coverage.ts'
-import { bySeverity } from '../../verdicts/severity.ts'
 import { llmProviderSchema, secretTypeShape } from './findings.ts'
 
 export const stolenCredentialSchema = z.object({

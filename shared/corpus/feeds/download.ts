@@ -1,6 +1,6 @@
+import type { OutboundRequest, Reply } from '../../egress/egress.ts'
 import { TooLarge } from '../../platform/streams.ts'
 import { MINUTE, raceDeadline, SECOND } from '../../platform/time.ts'
-import type { OutboundRequest, Reply } from '../../providers/egress.ts'
 import { unexpectedStatus } from '../../providers/provider.ts'
 import { answered, type Unanswered, unanswered } from '../../verdicts/reading.ts'
 import { getSourceTitle } from '../../verdicts/sources.ts'

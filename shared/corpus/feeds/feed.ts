@@ -1,6 +1,6 @@
+import type { Egress } from '../../egress/egress.ts'
 import type { Env } from '../../platform/env.ts'
 import type { SettingName } from '../../platform/settings.ts'
-import type { Egress } from '../../providers/egress.ts'
 import type { CorpusPart } from '../../verdicts/sources.ts'
 
 /** What a feed remembers from one successful sync to the next. */

@@ -1,7 +1,7 @@
+import { createEgress } from '../../egress/egress.ts'
 import type { Env } from '../../platform/env.ts'
 import { log, logError } from '../../platform/log.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../platform/time.ts'
-import { createEgress } from '../../providers/egress.ts'
 import { mayUseNonCommercial } from '../../verdicts/sources.ts'
 import { LONGEST_SYNC } from './download.ts'
 import { type Feed, FeedError, type FeedRun, type SyncResult } from './feed.ts'

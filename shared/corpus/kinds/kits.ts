@@ -1,5 +1,5 @@
-import { type Fingerprint, takeFingerprint } from '../../kits/fingerprint.ts'
-import { getSearchKeys, type Profile } from '../../kits/profile.ts'
+import { type Fingerprint, takeFingerprint } from '../../engines/kits/fingerprint.ts'
+import { getSearchKeys, type Profile } from '../../engines/kits/profile.ts'
 import type { Env } from '../../platform/env.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import type { Egress } from '../../egress/egress.ts'
 import { SECOND } from '../../platform/time.ts'
 import { unanswered } from '../../verdicts/reading.ts'
-import type { Egress } from '../egress.ts'
 import { requestJson } from '../provider.ts'
 import { type Resolver, toDnsAnswer } from './resolver.ts'
 

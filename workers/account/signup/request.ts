@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { getDailyCap, getSecondsToReset, getSourceNetwork } from '../../../shared/caps/daily-cap.ts'
+import { getDailyCap, getSecondsToReset, getSourceNetwork } from '../../../shared/calls/daily-cap.ts'
 import { defineOperation } from '../../../shared/http/operation.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { emailField } from '../../../shared/identifiers/fields.ts'

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { createEgress } from '../../../providers/egress.ts'
+import { createEgress } from '../../../egress/egress.ts'
 import { enrichDomains, NOT_ENRICHED } from './enrich.ts'
 
 afterEach(() => {

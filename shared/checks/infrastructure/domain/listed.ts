@@ -1,6 +1,6 @@
 import { findDomainsContaining } from '../../../corpus/indicators/match.ts'
-import type { Brand } from '../../../lookalikes/candidates.ts'
-import { listFragments, resemblesBrand } from '../../../lookalikes/resemblance.ts'
+import type { Brand } from '../../../engines/lookalikes/candidates.ts'
+import { listFragments, resemblesBrand } from '../../../engines/lookalikes/resemblance.ts'
 import type { Env } from '../../../platform/env.ts'
 import { mapReading, type Reading } from '../../../verdicts/reading.ts'
 

@@ -1,5 +1,5 @@
-import type { Brand } from '../../../lookalikes/candidates.ts'
-import type { Technique } from '../../../lookalikes/techniques.ts'
+import type { Brand } from '../../../engines/lookalikes/candidates.ts'
+import type { Technique } from '../../../engines/lookalikes/techniques.ts'
 import { answered, type Reading, unanswered } from '../../../verdicts/reading.ts'
 import type { CheckContext } from '../../check.ts'
 import { type Enriched, enrichDomains } from './enrich.ts'

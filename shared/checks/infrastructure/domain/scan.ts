@@ -4,7 +4,7 @@ import {
   generateCandidates,
   HTTPS_CANDIDATES,
   MOST_CANDIDATES,
-} from '../../../lookalikes/candidates.ts'
+} from '../../../engines/lookalikes/candidates.ts'
 import { SECOND } from '../../../platform/time.ts'
 import { getResolverAddress } from '../../../providers/dns/connection.ts'
 import { createHttpsResolver } from '../../../providers/dns/https.ts'

@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit'
-import type { Egress, OutboundRequest } from '../../../providers/egress.ts'
+import type { Egress, OutboundRequest } from '../../../egress/egress.ts'
 
 const PER_HOST = 2
 const PER_SOURCE = 4

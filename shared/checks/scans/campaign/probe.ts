@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { SEVERITIES, type Severity } from '../../../platform/severity.ts'
 import { type Evidence, getCoverage, NoVerdict } from '../../../verdicts/coverage.ts'
 import type { Reading, Unanswered } from '../../../verdicts/reading.ts'
-import { SEVERITIES, type Severity } from '../../../verdicts/severity.ts'
 import { getSourceTitle } from '../../../verdicts/sources.ts'
 
 export const riskSchema = z.enum([...SEVERITIES, 'UNKNOWN'])

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { THROTTLED } from '../../../providers/egress.ts'
+import { THROTTLED } from '../../../egress/egress.ts'
 import { answered, type Reading, unanswered } from '../../../verdicts/reading.ts'
 import type { CheckContext } from '../../check.ts'
 import { createAsker } from './asker.ts'

@@ -1,6 +1,6 @@
+import { THROTTLED } from '../../../egress/egress.ts'
+import { isRationed } from '../../../egress/limits.ts'
 import { SECOND, sleep } from '../../../platform/time.ts'
-import { THROTTLED } from '../../../providers/egress.ts'
-import { isRationed } from '../../../providers/limits.ts'
 import { type Reading, type Unanswered, unanswered } from '../../../verdicts/reading.ts'
 import type { Provider } from '../../../verdicts/sources.ts'
 import type { CheckContext } from '../../check.ts'

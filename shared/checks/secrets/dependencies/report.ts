@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { severitySchema } from '../../../platform/severity.ts'
 import { DAY, toDay } from '../../../platform/time.ts'
 import { valueOrNull } from '../../../verdicts/reading.ts'
-import { severitySchema } from '../../../verdicts/severity.ts'
 import { getReadings, type Screening } from './screen.ts'
 
 export const findingSchema = z.object({

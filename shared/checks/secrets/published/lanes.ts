@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit'
-import type { Egress } from '../../../providers/egress.ts'
+import type { Egress } from '../../../egress/egress.ts'
 import { leftUnread } from '../../../providers/published-files.ts'
 import type { Reading, Unanswered } from '../../../verdicts/reading.ts'
 import type { SourceName } from './source.ts'

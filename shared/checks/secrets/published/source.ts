@@ -1,5 +1,5 @@
+import type { Owner } from '../../../engines/secrets/ownership.ts'
 import type { ProviderContext } from '../../../providers/provider.ts'
-import type { Owner } from '../../../secrets/ownership.ts'
 import type { Reading } from '../../../verdicts/reading.ts'
 
 export const SOURCES = ['github', 'npm', 'pypi', 'dockerhub', 'huggingface', 'postman'] as const

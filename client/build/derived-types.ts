@@ -1,0 +1,36 @@
+import * as z from 'zod'
+import { catalogue } from '../../shared/checks/catalogue.ts'
+import type { Check } from '../../shared/checks/check.ts'
+import { getDataSchema } from '../../shared/checks/run-check.ts'
+import { checkListingSchema } from '../../shared/http/deployment.ts'
+import { scanResultSchema } from '../../shared/scans/scan.ts'
+import { accountSchema } from '../../workers/account/account-view.ts'
+import { printType } from './print-type.ts'
+
+/** What client/derived.ts exports, spelt out. */
+export function declareDerivedTypes(): string {
+  const print = (schema: z.ZodType, indent = '') => printType(z.toJSONSchema(schema, { io: 'input' }), indent)
+  const byName = (getSchema: (check: Check) => z.ZodType) =>
+    catalogue
+      .map((check) => `  /** ${check.summary} */\n  '${check.name}': ${print(getSchema(check), '  ')}`)
+      .join('\n')
+
+  return `export interface CheckInputs {
+${byName((check) => check.input)}
+}
+
+export interface CheckOutputs {
+${byName(getDataSchema)}
+}
+
+export type CheckName = keyof CheckInputs
+export type CheckInput<Name extends CheckName> = CheckInputs[Name]
+export type CheckOutput<Name extends CheckName> = CheckOutputs[Name]
+
+/** \`unknown\` is no verdict. */
+export type Outcome = CheckOutputs[CheckName]['outcome']
+export type ScanResult = ${print(scanResultSchema)}
+export type Account = ${print(accountSchema)}
+export type CheckListing = ${print(checkListingSchema)}
+`
+}

@@ -1,0 +1,151 @@
+import { insertCharges } from '../../billing/ledger.ts'
+import { sendEvents } from '../../billing/metering.ts'
+import { claimPayment, keepsFailing, type PaymentRow, releaseClaim, startWork } from '../../billing/x402/claims.ts'
+import type { Outcome } from '../../billing/x402/outcome.ts'
+import { type Payment, PaymentRefused, SettlementFailed } from '../../billing/x402/payment.ts'
+import {
+  type Answer,
+  createPaymentContext,
+  readAnswer,
+  reconcile,
+  settle,
+  startSettling,
+} from '../../billing/x402/settlements.ts'
+import { type CheckResult, getLongestRunMs } from '../../checks/run-check.ts'
+import type { Env } from '../../platform/env.ts'
+import { Refusal } from '../../platform/errors.ts'
+import { logError } from '../../platform/log.ts'
+import type { Micros } from '../../platform/money.ts'
+import { SECOND, sleep } from '../../platform/time.ts'
+import { getVault } from '../../platform/vault.ts'
+import { verifyPayment } from '../../providers/facilitator.ts'
+import { matchPayment, type Product } from './offers.ts'
+
+export interface Order {
+  requestId: string
+  product: Product
+  payment: Payment
+  input: unknown
+  work(payer: string): Promise<CheckResult>
+}
+
+export interface Sale extends Answer {
+  /** 0 for an answer that is no verdict, which has no transaction. */
+  charged: Micros
+  transaction?: string
+  replayed?: boolean
+}
+
+/** How long a request waits for its twin, beyond the check's own time. It outlasts any hold that a crash left. */
+const PATIENCE = 60 * SECOND
+
+/** Claim, verify, work, settle. A request that finds its own twin under way waits for that one's answer. */
+export async function sell(env: Env, order: Order): Promise<Sale> {
+  const { requestId: id, product, payment } = order
+  const { check, price } = product
+  const fingerprints = getVault(env).indexes('paid-request', `${check.name}\n${JSON.stringify(order.input)}`)
+  const claim = { id, payment, fingerprint: fingerprints[0] as string, check: check.name, price }
+  const giveUpAt = Date.now() + getLongestRunMs(check) + PATIENCE
+  let hasWaited = false
+
+  for (let pause = 25; Date.now() < giveUpAt; pause = Math.min(2 * pause, SECOND)) {
+    const row = await claimPayment(env, claim)
+    if (row.proof !== payment.proof || !fingerprints.includes(row.fingerprint)) throw refuseReuse(row)
+    const sale = row.id === id ? await fulfil(env, row, order) : await resume(env, row, hasWaited)
+    if (sale) return sale
+    hasWaited = true
+    await sleep(pause)
+  }
+  throw unknownOutcome()
+}
+
+/** Null if the claim was lost, which leaves the payment to whoever has it now. */
+async function fulfil(env: Env, row: PaymentRow, order: Order): Promise<Sale | null> {
+  const { id } = row
+  const release = () => releaseClaim(env, id).catch((error) => logError('payment.release_failed', error))
+  const done = await verifyAndWork(env, order).catch(async (error) => {
+    await release()
+    throw error
+  })
+  if (!done?.isVerdict) {
+    await release()
+    if (!done) return null
+    await insertCharges(env, [{ id, accountId: null, check: row.check_name, cover: 'none', price: 0 }]).run()
+    await sendEvents(env, [id])
+    return { ...done.answer, charged: 0 }
+  }
+
+  const settlement = { request: done.request, transfer: order.payment.transfer, since: Date.now() }
+  const isStarted = await startSettling(env, id, settlement, done.answer).catch(async (error) => {
+    // The write may have landed all the same, and unless it is undone the cron will settle it.
+    await releaseClaim(env, id).catch(failAsUnknown)
+    throw error
+  })
+  if (!isStarted) return null
+  const transaction = requireSettled(await settle(env, row, settlement).catch(failAsUnknown))
+  return { ...done.answer, charged: row.price, transaction }
+}
+
+async function verifyAndWork(env: Env, { requestId, product, payment, work }: Order) {
+  const context = createPaymentContext(env)
+  const request = await matchPayment(context, product, payment)
+  const reading = await verifyPayment(context, request)
+  if (!reading.ok) {
+    const advice = reading.permanent ? 'A retry cannot help.' : 'A retry may help.'
+    const message = `The payment was neither verified nor charged: the x402 facilitator ${reading.reason}. ${advice}`
+    throw new Refusal(502, message, { retryAfter: reading.retryAfter })
+  }
+  const { isValid, invalidReason, payer: reported } = reading.value
+  if (!isValid) throw new PaymentRefused(`The facilitator refused the payment (${invalidReason || 'no reason given'}).`)
+
+  const { transfer } = payment
+  const party = transfer.chain === 'evm' ? transfer.from : reported || transfer.signer
+  if (await keepsFailing(env, party))
+    throw new PaymentRefused("This payer's settlements keep failing, so its payments are refused for up to an hour.")
+  if (!(await startWork(env, requestId, party, getLongestRunMs(product.check)))) return null
+  const { data, isVerdict } = await work(party)
+  return { request, isVerdict, answer: { payer: reported || party, data: JSON.stringify(data) } }
+}
+
+/** Takes up a payment that an earlier, identical request claimed. Null while that one is still at work. */
+async function resume(env: Env, row: PaymentRow, hasWaited: boolean): Promise<Sale | null> {
+  if (row.state === 'failed') throw new SettlementFailed()
+  if (row.state === 'settled') return replay(env, row, row.transaction_id ?? '')
+  if (row.state !== 'settling' || row.held_until > Date.now()) return null
+  // The attempt that this request waited for has just ended without an outcome. Twenty copies need not each repeat it.
+  if (hasWaited && row.held_until === 0) throw unknownOutcome()
+  const outcome = await reconcile(env, row.id).catch(failAsUnknown)
+  return outcome && replay(env, row, requireSettled(outcome))
+}
+
+function replay(env: Env, row: PaymentRow, transaction: string): Sale {
+  const answer = readAnswer(env, row)
+  if (!answer) throw new PaymentRefused('This payment was already used, and its answer is no longer kept.')
+  return { ...answer, charged: row.price, transaction, replayed: true }
+}
+
+function requireSettled({ state, transaction, reason }: Outcome): string {
+  if (state === 'failed') throw new SettlementFailed(reason)
+  if (state === 'settling') throw unknownOutcome()
+  return transaction
+}
+
+function refuseReuse({ state }: PaymentRow): Error {
+  return state === 'settled' || state === 'failed'
+    ? new PaymentRefused('This payment was already used for another request.')
+    : new Refusal(409, 'This payment is in use for another request.')
+}
+
+function unknownOutcome(): Refusal {
+  return new Refusal(
+    503,
+    'The payment may have settled. Do not pay again: resend this request with the same payment to get the answer.',
+    { retryAfter: 5, body: { settlement: 'pending' } },
+  )
+}
+
+/** Once settling has begun, no fault of ours may tell the payer that nothing was charged. */
+function failAsUnknown(error: unknown): never {
+  logError('payment.record_failed', error)
+  throw unknownOutcome()
+}

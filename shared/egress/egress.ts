@@ -1,0 +1,158 @@
+import pLimit from 'p-limit'
+import { isPublicUrl } from '../identifiers/url.ts'
+import { readRetryAfter } from '../platform/retry-after.ts'
+import { countSetting, type Settings } from '../platform/settings.ts'
+import { limitStream, readBounded, TooLarge } from '../platform/streams.ts'
+import { raceDeadline, SECOND } from '../platform/time.ts'
+import { answered, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
+import { getProviderNeed, type Provider } from '../verdicts/sources.ts'
+
+export interface OutboundRequest {
+  source: Provider
+  url: string
+  method?: string
+  headers?: Record<string, string>
+  body?: string | Uint8Array | URLSearchParams | FormData
+  /** For the whole exchange, counted from when a connection is free. */
+  timeoutMs?: number
+  maxBytes?: number
+  /** With 0, a redirect is returned as the reply. */
+  maxRedirects?: number
+  /** Fetches a file that an API call named, and so takes nothing from the provider's budget. */
+  download?: boolean
+  /** One of many that only enrich: it is sent only while half of the provider's budget is unspent. */
+  spare?: boolean
+}
+
+export interface Reply<Body = Uint8Array> {
+  status: number
+  headers: Headers
+  /** The address that answered, after redirects. */
+  url: string
+  body: Body
+}
+
+/** One invocation's way out to the network. It never throws: every failure is an `Unanswered`. */
+export interface Egress {
+  /** Any status is an answer, except a provider's 429. */
+  request(request: OutboundRequest): Promise<Reading<Reply>>
+  /** The same, with the body handed to `consume` as it arrives. What `consume` throws reads as `failed`. */
+  stream<T>(
+    request: OutboundRequest,
+    consume: (reply: Reply<ReadableStream<Uint8Array>>) => Promise<Reading<T>>,
+  ): Promise<Reading<T>>
+  /** For throttling that a provider reports in some other way than a 429. */
+  throttled(source: Provider, retryAfter?: number): Promise<Unanswered>
+  /** The same connections and budget, with an earlier deadline. */
+  until(deadline: number): Egress
+}
+
+/** Rations requests to providers. */
+export interface Budget {
+  /** Null when one request may be sent now. It may wait for that, but not past `deadline`. */
+  take(request: Pick<OutboundRequest, 'source' | 'spare'>, deadline: number): Promise<Unanswered | null>
+  pause(source: Provider, seconds: number): Promise<void>
+}
+
+export interface EgressOptions {
+  settings: Settings
+  /** Epoch ms after which nothing more is sent or awaited. */
+  deadline: number
+  budget?: Budget
+}
+
+export const REFUSED_HOST = 'names or redirects to a private, loopback or link-local address'
+export const TOO_LARGE = 'sent more than the size limit'
+export const THROTTLED = 'is rate-limiting us'
+
+const USER_AGENT = 'Redshank/1.1'
+/** Cloudflare queues a seventh connection, where its time-out would run unseen. Local workerd has no such limit. */
+const CONNECTIONS = 6
+const DEFAULT_TIMEOUT = 10 * SECOND
+const DEFAULT_MAX_BYTES = 4 * 1024 * 1024
+const REDIRECTS = [301, 302, 303, 307, 308]
+
+export function createEgress(options: EgressOptions, connections = pLimit(CONNECTIONS)): Egress {
+  const { settings, deadline, budget } = options
+
+  const throttled: Egress['throttled'] = async (source, retryAfter) => {
+    if (retryAfter) await budget?.pause(source, retryAfter)
+    return unanswered(source, 'rate_limited', THROTTLED, retryAfter ? { retryAfter } : {})
+  }
+
+  const stream: Egress['stream'] = async (request, consume) => {
+    const { source, maxBytes = DEFAULT_MAX_BYTES } = request
+    const need = getProviderNeed(source, settings)
+    if (need) return unanswered(source, 'not_configured', `needs ${need}`, { permanent: true })
+
+    return connections(async () => {
+      const late = () => unanswered(source, 'timeout', 'did not answer in time')
+      if (Date.now() >= deadline) return late()
+      const spent = request.download ? null : await budget?.take(request, deadline)
+      if (spent) return spent
+
+      const abort = new AbortController()
+      const exchange = async () => {
+        const reply = await follow(request, settings, abort.signal)
+        if (!reply) return unanswered(source, 'failed', REFUSED_HOST, { permanent: true })
+        if (reply.status === 429 && source !== 'customer-url') return throttled(source, readRetryAfter(reply.headers))
+        return consume({ ...reply, body: limitStream(reply.body, maxBytes) })
+      }
+      try {
+        return await raceDeadline(exchange(), Math.min(deadline, Date.now() + getTimeout(request, settings)), late)
+      } catch (error) {
+        if (error instanceof TooLarge) return unanswered(source, 'failed', TOO_LARGE, { permanent: true })
+        return unanswered(source, 'failed', 'could not be reached, or broke off its reply')
+      } finally {
+        // Frees the connection, whatever is left of the body.
+        abort.abort()
+      }
+    })
+  }
+
+  return {
+    stream,
+    throttled,
+    request: (request) =>
+      stream(request, async (reply) =>
+        answered(request.source, { ...reply, body: await readBounded(reply.body, Number.POSITIVE_INFINITY) }),
+      ),
+    until: (earlier) => createEgress({ ...options, deadline: Math.min(deadline, earlier) }, connections),
+  }
+}
+
+function getTimeout({ source, timeoutMs = DEFAULT_TIMEOUT }: OutboundRequest, settings: Settings): number {
+  return source === 'feed' ? timeoutMs : Math.min(timeoutMs, countSetting(settings.PROVIDER_TIMEOUT_MS, timeoutMs))
+}
+
+/**
+ * Follows redirects itself, so that each hop goes through `EGRESS_URL` and the guard. Null when a hop is refused.
+ * Only a first address that we or the operator chose may be a private one.
+ */
+async function follow(
+  request: OutboundRequest,
+  { EGRESS_URL }: Settings,
+  signal: AbortSignal,
+): Promise<Reply<ReadableStream<Uint8Array>> | null> {
+  let { method = 'GET', headers = {}, body, url } = request
+  const trustedOrigin = request.source === 'customer-url' ? null : new URL(url).origin
+  for (let hopsLeft = request.maxRedirects ?? 5; ; hopsLeft--) {
+    const { origin, host, pathname, search } = new URL(url)
+    if (origin !== trustedOrigin && !isPublicUrl(url)) return null
+    const address = EGRESS_URL ? `${EGRESS_URL.replace(/\/+$/, '')}/${host}${pathname}${search}` : url
+    const sent = new Headers(headers)
+    if (!sent.has('user-agent')) sent.set('user-agent', USER_AGENT)
+    const response = await fetch(address, { method, headers: sent, body, redirect: 'manual', signal })
+
+    const location = REDIRECTS.includes(response.status) ? response.headers.get('location') : null
+    if (!location || hopsLeft === 0) {
+      return { status: response.status, headers: response.headers, url, body: response.body ?? new Blob([]).stream() }
+    }
+    await response.body?.cancel()
+    const next = new URL(location, url)
+    // Credentials are for the host that they were addressed to.
+    if (next.origin !== origin) headers = Object.fromEntries([...sent].filter(([name]) => name === 'accept'))
+    if (response.status < 307) [method, body] = ['GET', undefined]
+    url = next.href
+  }
+}

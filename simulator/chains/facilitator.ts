@@ -1,0 +1,67 @@
+import { x402Facilitator } from '@x402/core/facilitator'
+import { ExactEvmScheme } from '@x402/evm/exact/facilitator'
+import { ExactEvmSchemeV1 } from '@x402/evm/exact/v1/facilitator'
+import { ExactSvmScheme } from '@x402/svm/exact/facilitator'
+import type { Settings } from '../../shared/platform/settings.ts'
+import type { Simulator } from '../simulator.ts'
+import { BASE, startEvmChain } from './evm.ts'
+import { SOLANA, startSolanaChain } from './solana.ts'
+
+/** Names behind `EGRESS_URL`, which the simulator answers. The first is spelt as an operator's local facilitator is. */
+export const FACILITATOR = '127.0.0.1:4021/x402/'
+export const EVM_NODE = 'base-node.example/'
+export const SOLANA_NODE = 'solana-node.example/'
+
+export type Chains = Awaited<ReturnType<typeof startChains>>
+
+/** Both local chains, and the official facilitator code over them. */
+export async function startChains() {
+  const solana = await startSolanaChain()
+  const evm = await startEvmChain().catch((error) => {
+    solana.stop()
+    throw error
+  })
+  const facilitator = new x402Facilitator()
+    .register(BASE, new ExactEvmScheme(evm.signer))
+    .registerV1('base' as any, new ExactEvmSchemeV1(evm.signer))
+    .register(SOLANA, new ExactSvmScheme(solana.signer))
+
+  async function handle(request: Request): Promise<Response> {
+    const endpoint = new URL(request.url).pathname.split('/').at(-1)
+    if (endpoint === 'supported') return Response.json(facilitator.getSupported())
+    if (endpoint !== 'verify' && endpoint !== 'settle') return new Response('Not Found', { status: 404 })
+    const { paymentPayload, paymentRequirements } = (await request.json()) as any
+    return Response.json(await facilitator[endpoint](paymentPayload, paymentRequirements))
+  }
+
+  const relayTo = (url: string) => async (request: Request) => {
+    const headers = { 'content-type': 'application/json' }
+    return Response.json(await (await fetch(url, { method: 'POST', headers, body: await request.text() })).json())
+  }
+
+  const settings: Settings = {
+    X402_FACILITATOR_URL: `http://${FACILITATOR}`,
+    X402_PAY_TO_EVM: evm.payee,
+    X402_PAY_TO_SOLANA: solana.payee,
+    X402_TESTNET: '',
+    X402_RPC_URL_EVM: `https://${EVM_NODE}`,
+    X402_RPC_URL_SOLANA: `https://${SOLANA_NODE}`,
+  }
+
+  return {
+    evm,
+    solana,
+    settings,
+    handle,
+    /** Needed again after the simulator is reset. */
+    serveBehind(simulator: Simulator) {
+      simulator.serve(FACILITATOR, handle)
+      simulator.serve(EVM_NODE, relayTo(evm.url))
+      simulator.serve(SOLANA_NODE, relayTo(solana.url))
+    },
+    async stop() {
+      solana.stop()
+      await evm.stop()
+    },
+  }
+}

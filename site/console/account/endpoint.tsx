@@ -1,0 +1,102 @@
+import type { VNode } from 'preact'
+import type { NoticeType } from '../../../shared/webhooks/notices.ts'
+import type { CustomerApi } from '../api.ts'
+import { DialogButton, Input } from '../ui/form.tsx'
+import { Badge, Card, Code } from '../ui/layout.tsx'
+
+export interface Registration {
+  url: string
+  events: string[]
+  disabled: boolean
+}
+
+const EVENTS: Record<NoticeType, string> = {
+  'asset.matched': 'A new indicator matches an asset',
+  'asset.exposed': 'A listing or stolen data concerns a domain',
+  finding: 'One of your calls was flagged',
+  'analysis.completed': 'A scan has ended',
+  test: 'You sent a test',
+}
+
+interface EndpointProps {
+  api: CustomerApi
+  webhook: Registration | null
+  onChange(): void
+}
+
+export function Endpoint({ api, webhook, onChange }: EndpointProps): VNode {
+  const save = async ({ url = '', authorization, ...ticked }: Record<string, string>) => {
+    const settings = { webhook_url: url, authorization, events: Object.keys(ticked) }
+    const { signing_secret = '' } = await api.account.configureWebhook(settings)
+    return (
+      <>
+        <p>Saved. Verify each event with this secret.</p>
+        <Code title="Signing secret" text={signing_secret} />
+      </>
+    )
+  }
+  const rotate = async () => {
+    const { signing_secret } = await api.post<{ signing_secret: string }>('/v1/webhook/rotate-secret')
+    return <Code title="New signing secret" text={signing_secret} />
+  }
+  const clear = () => api.account.configureWebhook({ webhook_url: '' })
+  const actions = (
+    <>
+      {webhook && (
+        <>
+          <DialogButton
+            label="Remove"
+            title="Remove the endpoint?"
+            submit="Remove endpoint"
+            isDestructive
+            onSubmit={clear}
+            onDone={onChange}
+          >
+            <p>Its signing secret is discarded, and pending retries are cancelled.</p>
+          </DialogButton>
+          <DialogButton label="Rotate secret" submit="Rotate" onSubmit={rotate} onDone={onChange}>
+            <p>For a day, each event is signed with both the old secret and the new.</p>
+          </DialogButton>
+        </>
+      )}
+      <DialogButton
+        label={webhook ? 'Edit endpoint' : 'Add endpoint'}
+        look="primary"
+        submit="Save"
+        onSubmit={save}
+        onDone={onChange}
+      >
+        <Input label="URL" name="url" type="url" initial={webhook?.url} hint="A public https address." required />
+        <Input
+          label="Authorization header"
+          name="authorization"
+          type="password"
+          hint={webhook ? 'Saving replaces it: if your endpoint needs one, enter it again.' : 'Optional.'}
+        />
+        <fieldset class="ticks">
+          <legend>Events</legend>
+          {Object.entries(EVENTS).map(([type, meaning]) => (
+            <label key={type}>
+              <input type="checkbox" name={type} defaultChecked={webhook?.events.includes(type) ?? true} />
+              <span>
+                <code>{type}</code> <small class="muted">{meaning}</small>
+              </span>
+            </label>
+          ))}
+        </fieldset>
+      </DialogButton>
+    </>
+  )
+  return (
+    <Card title="Endpoint" note={webhook ? <code>{webhook.url}</code> : 'None is registered.'} actions={actions}>
+      {webhook?.disabled && <p class="caution">It answered 410, so nothing is sent. Save it again to switch it on.</p>}
+      {webhook && (
+        <p class="actions">
+          {webhook.events.map((type) => (
+            <Badge key={type}>{type}</Badge>
+          ))}
+        </p>
+      )}
+    </Card>
+  )
+}

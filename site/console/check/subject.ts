@@ -1,0 +1,104 @@
+// Tells what was pasted. It only chooses the checks to offer: the service does the parsing.
+import { parseBitcoinAddress } from '../../../shared/identifiers/chains/bitcoin.ts'
+import { parseEvmAddress } from '../../../shared/identifiers/chains/evm.ts'
+import { parseSolanaAddress } from '../../../shared/identifiers/chains/solana.ts'
+import { parseTonAddress } from '../../../shared/identifiers/chains/ton.ts'
+import { parseCveId } from '../../../shared/identifiers/cve.ts'
+import { attempt } from '../../../shared/identifiers/invalid.ts'
+import { refang } from '../../../shared/identifiers/refang.ts'
+import { findShape } from '../../../shared/identifiers/shape.ts'
+import { splitList } from '../format.ts'
+
+export const KIND_TITLES = {
+  email: 'Email address',
+  domain: 'Domain',
+  url: 'URL',
+  ip: 'IP address',
+  cidr: 'Address range',
+  phone: 'Phone number',
+  md5: 'MD5 hash',
+  sha1: 'SHA-1 hash',
+  sha256: 'SHA-256 hash',
+  wallet: 'Wallet',
+  evm: 'EVM address',
+  solana: 'Solana address',
+  cve: 'CVE',
+  bin: 'Card BIN',
+  card: 'Card number: only its first six digits are sent',
+  kit: 'Kit fingerprint',
+  name: 'Name',
+  manifest: 'Package manifest',
+  diff: 'Diff',
+  html: 'HTML',
+  text: 'Text',
+} as const
+export type Kind = keyof typeof KIND_TITLES
+
+export interface Item {
+  kind: Kind
+  value: string
+}
+
+const LONGEST_VALUE = 8192
+const LONGEST_LIST = 100_000
+/** Shaped like a domain or a URL, but to be scanned and not looked up: a dotted token, or an address with a password. */
+const CREDENTIAL = /^(?=[\w.-]*\.)(?=.*[a-z])(?=.*[A-Z])[\w.-]*\w{22}[\w.-]*$|^[\w+.-]+:\/\/[^/@]*:[^/@]+@/
+const WALLETS = [
+  ['evm', parseEvmAddress],
+  ['solana', parseSolanaAddress],
+  ['wallet', parseTonAddress],
+  ['wallet', parseBitcoinAddress],
+] as const
+
+/** One item for a value or a piece of text, and several for a list. */
+export function readSubject(text: string): Item[] {
+  const trimmed = text.trim()
+  if (!trimmed) return []
+  const single = readValue(trimmed)
+  if (single) return [single]
+  for (const separator of trimmed.length <= LONGEST_LIST ? [/\n/, /[\n,;]/, /[\s,;]/] : []) {
+    const items = splitList(trimmed, separator).map(readValue)
+    if (items.length > 0 && items.every((item) => item !== null)) return items
+  }
+  const kind = getTextKind(trimmed)
+  return [{ kind, value: kind === 'name' ? trimmed : text }]
+}
+
+function readValue(value: string): Item | null {
+  if (value.length > LONGEST_VALUE || value.includes('\n')) return null
+  const digits = value.replace(/[ -]/g, '')
+  if (/^\d{13,19}$/.test(digits)) return { kind: 'card', value: digits.slice(0, 6) }
+  const kind = getValueKind(value)
+  return kind ? { kind, value } : null
+}
+
+function getValueKind(value: string): Kind | undefined {
+  if (/^\d{6,8}$/.test(value)) return 'bin'
+  if (/^kit_[0-9a-f]{64}$/.test(value)) return 'kit'
+  if (attempt(parseCveId, value)) return 'cve'
+  // The service refuses a number without its country code, and says why.
+  if (/^(tel:)?(\+[\d\s().-]{7,}|\(?\d{3}[\s)-]+\d{3}[\s-]\d{4})$/i.test(value)) return 'phone'
+  const plain = refang(value).replace(/^[^<>@]*<([^<>\s]+@[^<>\s]+)>$/, '$1')
+  if (/\s/.test(plain) || /^[@<{"]|^\[["{]|^\w+=/.test(plain)) return undefined
+  if (CREDENTIAL.test(plain)) return undefined
+  const shape = findShape(plain)
+  if (shape) return shape !== 'url' && /[,;]/.test(plain) ? undefined : shape
+  return (
+    WALLETS.find(([, parse]) => attempt(parse, plain))?.[0] ?? (/^0x[0-9a-f]{40}$/i.test(plain) ? 'evm' : undefined)
+  )
+}
+
+function getTextKind(text: string): Kind {
+  if (text.startsWith('{') && /"(lockfileVersion|(dev)?[dD]ependencies)"/.test(text)) return 'manifest'
+  if (/^@@ -\d/m.test(text) && /^\+\+\+ /m.test(text)) return 'diff'
+  if (/^<(!doctype|html|head|body|form)\b/i.test(text)) return 'html'
+  // A long run of characters is more likely a key than a name, and must not be offered to other people's services.
+  return /^[\p{L}\d@][\p{L}\d ./_-]{0,59}$/u.test(text) && !/\w{20}|(\d[ -]?){12}/.test(text) ? 'name' : 'text'
+}
+
+/** The domain of an email address or a URL, for which there are further checks. */
+export function getDomain({ kind, value }: Item): string | undefined {
+  const plain = refang(value)
+  const host = kind === 'email' ? /@([^\s@>?]+)/.exec(plain) : /^(?:[\w+.-]+:\/\/)?(?:[^/?#]*@)?([^/?#:]+)/.exec(plain)
+  return ['email', 'url'].includes(kind) && host?.[1] && findShape(host[1]) === 'domain' ? host[1] : undefined
+}

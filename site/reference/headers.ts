@@ -1,0 +1,54 @@
+import type { Route } from '../../shared/http/route.ts'
+import { type Parameter, type Reference, refer } from './document.ts'
+
+const text = { type: 'string' }
+const whole = { type: 'integer' }
+
+export const requestHeaders: Record<string, Parameter> = {
+  IdempotencyKey: {
+    name: 'Idempotency-Key',
+    in: 'header',
+    description: 'For 24 hours, the same key and request give the same answer and one charge. Up to 255 characters.',
+    schema: text,
+  },
+  CacheControl: {
+    name: 'Cache-Control',
+    in: 'header',
+    description: '`no-cache` asks the providers again instead of taking a cached verdict.',
+    schema: text,
+  },
+}
+
+export const replyHeaders: Record<string, object> = {
+  'X-Request-Id': { description: 'Names this request in the logs and the ledger.', required: true, schema: text },
+  'X-RS-Charged-USD': { description: 'What this call took, in US dollars.', required: true, schema: text },
+  'Idempotent-Replayed': { description: 'Present on the stored answer of an earlier request.', schema: text },
+  'Retry-After': { description: 'The seconds to wait before a retry.', schema: whole },
+  Allow: { description: 'The methods that the path takes.', required: true, schema: text },
+  'PAYMENT-REQUIRED': { description: 'The x402 v2 challenge, as base64 of JSON.', required: true, schema: text },
+  'PAYMENT-RESPONSE': { description: 'The x402 v2 receipt. Under v1 it is `X-PAYMENT-RESPONSE`.', schema: text },
+  'RateLimit-Limit': { description: 'The daily cap.', schema: whole },
+  'RateLimit-Remaining': { description: 'What is left of it.', schema: whole },
+  'RateLimit-Reset': { description: 'The seconds until midnight UTC.', schema: whole },
+}
+
+export function listRequestHeaders({ priceUsd, access }: Route): Reference[] {
+  if (priceUsd === undefined) return []
+  const names = access === 'x402' ? ['CacheControl'] : ['IdempotencyKey', 'CacheControl']
+  return names.map((name) => refer('parameters', name))
+}
+
+export function listReplyHeaders({ priceUsd, access }: Route, status: number): Record<string, Reference> {
+  const isSale = status === 200 && priceUsd !== undefined
+  const isCapped = access === 'optional-key' && (status === 200 || status === 429)
+  const names = [
+    'X-Request-Id',
+    isSale && ['X-RS-Charged-USD', 'Idempotent-Replayed'],
+    isSale && access === 'x402' && 'PAYMENT-RESPONSE',
+    status === 402 && access === 'x402' && 'PAYMENT-REQUIRED',
+    status === 405 && 'Allow',
+    (status === 429 || status === 502) && 'Retry-After',
+    isCapped && ['RateLimit-Limit', 'RateLimit-Remaining', 'RateLimit-Reset'],
+  ]
+  return Object.fromEntries(names.flat().flatMap((name) => (name ? [[name, refer('headers', name)]] : [])))
+}
