@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { sleep } from '../../shared/platform/time.ts'
 import { UsageError } from '../usage-error.ts'
 
@@ -14,18 +15,25 @@ export interface StateLock {
   release(): void
 }
 
+const SQLITE_BUSY = 5
+
+/**
+ * The operating system's lock on the file `lock` decides who runs. Only its holder writes `running`, which names the
+ * service and its children. Version 1.1.0 knows that file alone, so a live service named there counts too.
+ */
 export async function lockState(stateDir: string): Promise<StateLock> {
-  const file = join(stateDir, 'running')
   mkdirSync(stateDir, { recursive: true, mode: 0o700 })
-  const [owner = '', ...children] = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []
-  const isAlive = (identity: Identity) => listProcesses().some((one) => one.identity === identity)
-  if (isAlive(owner)) {
+  const lock = lockFile(join(stateDir, 'lock'))
+  const record = join(stateDir, 'running')
+  const [owner = '', ...children] = readRecord(record)
+  const [rival] = findAlive([owner])
+  if (!lock || rival) {
+    lock?.close()
     throw new UsageError(
-      `Another service (process ${Number.parseInt(owner, 10)}) uses ${stateDir}. Stop it, or give --state.`,
+      `Another service${rival ? ` (process ${rival})` : ''} uses ${stateDir}. Stop it, or give --state.`,
     )
   }
-  for (const orphan of children.filter(isAlive)) process.kill(Number.parseInt(orphan, 10), 'SIGKILL')
-  for (let tries = 0; tries < 50 && children.some(isAlive); tries++) await sleep(100)
+  await endProcesses(children)
 
   const recordChildren = () => {
     const all = listProcesses()
@@ -33,13 +41,65 @@ export async function lockState(stateDir: string): Promise<StateLock> {
       ...all.filter(({ pid }) => pid === process.pid),
       ...all.filter(({ parent }) => parent === process.pid),
     ]
-    writeFileSync(file, ours.map(({ identity }) => identity).join('\n'))
+    writeFileSync(record, ours.map(({ identity }) => identity).join('\n'))
   }
   recordChildren()
-  return { recordChildren, release: () => rmSync(file, { force: true }) }
+  return {
+    recordChildren,
+    release() {
+      rmSync(record, { force: true })
+      lock.close()
+    },
+  }
 }
 
-/** Empty where there is no `ps`, which leaves the folder unguarded. */
+/**
+ * Null if another process holds it. SQLite is Node's only way to a lock that ends with its process. The file stays
+ * empty and is never removed, since two processes could then lock two files of one name.
+ */
+function lockFile(file: string): DatabaseSync | null {
+  const database = new DatabaseSync(file)
+  try {
+    // An exclusive transaction would also wait for readers, and two that begin together could both be refused.
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
+    return database
+  } catch (error) {
+    database.close()
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return null
+    throw error
+  }
+}
+
+function readRecord(file: string): Identity[] {
+  try {
+    return readFileSync(file, 'utf8').split('\n')
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return []
+    throw error
+  }
+}
+
+async function endProcesses(identities: Identity[]): Promise<void> {
+  for (let tries = 0; tries < 50; tries++) {
+    const alive = findAlive(identities)
+    if (alive.length === 0) return
+    for (const pid of alive) {
+      try {
+        process.kill(pid, 'SIGKILL')
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error
+      }
+    }
+    await sleep(100)
+  }
+}
+
+function findAlive(identities: Identity[]): number[] {
+  if (!identities.some(Boolean)) return []
+  return listProcesses().flatMap(({ pid, identity }) => (identities.includes(identity) ? pid : []))
+}
+
+/** Empty where there is no `ps`. The lock still holds there, but what a killed service left running is not ended. */
 function listProcesses(): { pid: number; parent: number; identity: Identity }[] {
   try {
     const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,lstart=,comm='], { encoding: 'utf8', stdio: 'pipe' })
