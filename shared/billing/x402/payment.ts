@@ -1,4 +1,5 @@
 import { Buffer } from 'node:buffer'
+import type { Hex } from 'viem'
 import * as z from 'zod'
 import { parseSolanaTransaction, type SolanaTransaction } from '../../identifiers/solana-transaction.ts'
 import { validate } from '../../identifiers/validate.ts'
@@ -88,12 +89,12 @@ function readEvm({ id: network, asset }: Network, json: unknown) {
   const transfer: Transfer = {
     chain: 'evm',
     network,
-    asset: asset.toLowerCase(),
-    from: from.toLowerCase(),
-    to: to.toLowerCase(),
+    asset: asset.toLowerCase() as Hex,
+    from: from.toLowerCase() as Hex,
+    to: to.toLowerCase() as Hex,
     value,
     validBefore,
-    nonce: nonce.toLowerCase(),
+    nonce: nonce.toLowerCase() as Hex,
   }
   const key = hash(network, transfer.asset, transfer.from, transfer.nonce)
   return {
