@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { createInterface } from 'node:readline'
-import { authorizationTypes, eip3009ABI, toFacilitatorEvmSigner } from '@x402/evm'
+import { authorizationTypes, eip3009ABI, type FacilitatorEvmSigner, toFacilitatorEvmSigner } from '@x402/evm'
 import {
   createTestClient,
   getAddress,
@@ -13,6 +13,8 @@ import {
   parseEther,
   parseSignature,
   publicActions,
+  type TestActions,
+  type VerifyTypedDataActionParameters,
   walletActions,
 } from 'viem'
 import { generatePrivateKey, type PrivateKeyAccount, privateKeyToAccount } from 'viem/accounts'
@@ -40,8 +42,23 @@ const abi = parseAbi([
   'function setBalance(address owner, uint256 amount)',
 ])
 
+export interface EvmChain {
+  url: string
+  /** Controls anvil's mining and clock. */
+  client: TestActions
+  signer: FacilitatorEvmSigner
+  payee: Hex
+  /** Amounts are in millionths of the token. */
+  createPayer(amount: number): Promise<PrivateKeyAccount>
+  getBalance(owner: string): Promise<number>
+  setBalance(owner: Hex, amount: number): Promise<void>
+  /** Uses up a nonce on a transfer from the payer to themselves. */
+  spendNonce(payer: PrivateKeyAccount, nonce: Hex): Promise<void>
+  stop(): Promise<void>
+}
+
 /** anvil under Base's chain id, with an EIP-3009 token at USDC's address. Its keys are made here and hold nothing else. */
-export async function startEvmChain() {
+export async function startEvmChain(): Promise<EvmChain> {
   const bytecode = compileToken()
   const { url, stop } = await startAnvil()
   const account = privateKeyToAccount(generatePrivateKey())
@@ -65,13 +82,13 @@ export async function startEvmChain() {
     await client.waitForTransactionReceipt({ hash })
   }
 
-  /** Uses up a nonce on a transfer from the payer to themselves. */
   async function spendNonce(payer: PrivateKeyAccount, nonce: Hex) {
     const message = { from: payer.address, to: payer.address, value: 1n, validAfter: 0n, validBefore: 2n ** 40n, nonce }
     const domain = { name: 'USD Coin', version: '2', chainId: base.id, verifyingContract: USDC } as const
     const typed = { domain, types: authorizationTypes, primaryType: 'TransferWithAuthorization', message } as const
     const { v, r, s } = parseSignature(await payer.signTypedData(typed))
-    const args: any = [...Object.values(message), Number(v), r, s]
+    const { from, to, value, validAfter, validBefore } = message
+    const args = [from, to, value, validAfter, validBefore, nonce, Number(v), r, s] as const
     const call = { address: USDC, abi: eip3009ABI, functionName: 'transferWithAuthorization', args } as const
     await client.waitForTransactionReceipt({ hash: await client.writeContract(call) })
   }
@@ -82,7 +99,12 @@ export async function startEvmChain() {
     spendNonce,
     stop,
     setBalance,
-    signer: toFacilitatorEvmSigner({ ...client, address: account.address } as any),
+    signer: toFacilitatorEvmSigner({
+      ...client,
+      address: account.address,
+      // x402 describes typed data more loosely than viem does.
+      verifyTypedData: (typed) => client.verifyTypedData(typed as VerifyTypedDataActionParameters),
+    }),
     payee: privateKeyToAccount(generatePrivateKey()).address,
     getBalance: async (owner: string) =>
       Number(await client.readContract({ address: USDC, abi, functionName: 'balanceOf', args: [getAddress(owner)] })),

@@ -1,21 +1,32 @@
 import { x402Facilitator } from '@x402/core/facilitator'
+import type { Network, VerifyRequest } from '@x402/core/types'
 import { ExactEvmScheme } from '@x402/evm/exact/facilitator'
 import { ExactEvmSchemeV1 } from '@x402/evm/exact/v1/facilitator'
 import { ExactSvmScheme } from '@x402/svm/exact/facilitator'
 import type { Settings } from '../../shared/platform/settings.ts'
 import type { Simulator } from '../simulator.ts'
-import { BASE, startEvmChain } from './evm.ts'
-import { SOLANA, startSolanaChain } from './solana.ts'
+import { BASE, type EvmChain, startEvmChain } from './evm.ts'
+import { SOLANA, type SolanaChain, startSolanaChain } from './solana.ts'
 
 /** Names behind `EGRESS_URL`, which the simulator answers. The first is spelt as an operator's local facilitator is. */
 export const FACILITATOR = '127.0.0.1:4021/x402/'
 export const EVM_NODE = 'base-node.example/'
 export const SOLANA_NODE = 'solana-node.example/'
 
-export type Chains = Awaited<ReturnType<typeof startChains>>
+export interface Chains {
+  evm: EvmChain
+  solana: SolanaChain
+  /** They point the service at the facilitator and the nodes. */
+  settings: Settings
+  /** The facilitator's HTTP interface. */
+  handle(request: Request): Promise<Response>
+  /** Needed again after the simulator is reset. */
+  serveBehind(simulator: Simulator): void
+  stop(): Promise<void>
+}
 
 /** Both local chains, and the official facilitator code over them. */
-export async function startChains() {
+export async function startChains(): Promise<Chains> {
   const solana = await startSolanaChain()
   const evm = await startEvmChain().catch((error) => {
     solana.stop()
@@ -23,14 +34,15 @@ export async function startChains() {
   })
   const facilitator = new x402Facilitator()
     .register(BASE, new ExactEvmScheme(evm.signer))
-    .registerV1('base' as any, new ExactEvmSchemeV1(evm.signer))
+    // x402 types a network as version 2 names it, even here.
+    .registerV1('base' as Network, new ExactEvmSchemeV1(evm.signer))
     .register(SOLANA, new ExactSvmScheme(solana.signer))
 
   async function handle(request: Request): Promise<Response> {
     const endpoint = new URL(request.url).pathname.split('/').at(-1)
     if (endpoint === 'supported') return Response.json(facilitator.getSupported())
     if (endpoint !== 'verify' && endpoint !== 'settle') return new Response('Not Found', { status: 404 })
-    const { paymentPayload, paymentRequirements } = (await request.json()) as any
+    const { paymentPayload, paymentRequirements } = (await request.json()) as VerifyRequest
     return Response.json(await facilitator[endpoint](paymentPayload, paymentRequirements))
   }
 
@@ -53,8 +65,7 @@ export async function startChains() {
     solana,
     settings,
     handle,
-    /** Needed again after the simulator is reset. */
-    serveBehind(simulator: Simulator) {
+    serveBehind(simulator) {
       simulator.serve(FACILITATOR, handle)
       simulator.serve(EVM_NODE, relayTo(evm.url))
       simulator.serve(SOLANA_NODE, relayTo(solana.url))

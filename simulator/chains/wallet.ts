@@ -1,8 +1,11 @@
+import type { KeyPairSigner } from '@solana/kit'
 import { x402Client, x402HTTPClient } from '@x402/core/client'
+import type { PaymentPayload, SettleResponse } from '@x402/core/types'
 import { ExactEvmScheme } from '@x402/evm/exact/client'
 import { ExactEvmSchemeV1 } from '@x402/evm/exact/v1/client'
 import { wrapFetchWithPayment } from '@x402/fetch'
 import { ExactSvmScheme } from '@x402/svm/exact/client'
+import type { PrivateKeyAccount } from 'viem/accounts'
 import { BASE } from './evm.ts'
 import type { Chains } from './facilitator.ts'
 import { SOLANA } from './solana.ts'
@@ -10,24 +13,33 @@ import { SOLANA } from './solana.ts'
 export const RAILS = ['Base', 'Base over v1', 'Solana'] as const
 export type Rail = (typeof RAILS)[number]
 
+export interface Wallet {
+  account: PrivateKeyAccount | KeyPairSigner
+  address: string
+  /** Pays a 402 by itself. */
+  fetch: ReturnType<typeof wrapFetchWithPayment>
+  /** Signs a payment for a route without sending it. `terms` stand in for those that the challenge names. */
+  sign(url: string, terms?: object): Promise<PaymentPayload>
+  getReceipt(headers: Headers): SettleResponse
+  /** In millionths of the token. */
+  getBalances(): Promise<{ payer: number; payee: number }>
+}
+
+const FUNDS = 10_000_000
+
 /** A new payer with $10 of the local token, and the official client. */
-export async function createWallet(chains: Chains, rail: Rail = 'Base') {
+export async function createWallet(chains: Chains, rail: Rail = 'Base'): Promise<Wallet> {
   const chain = rail === 'Solana' ? chains.solana : chains.evm
-  const payer: any = await chain.createPayer(10_000_000)
   const client = new x402Client().setSpendControls({ maxAmountPerPayment: '$6' })
-  if (rail === 'Base') client.register(BASE, new ExactEvmScheme(payer))
-  if (rail === 'Base over v1') client.registerV1('base', new ExactEvmSchemeV1(payer))
-  if (rail === 'Solana') client.register(SOLANA, new ExactSvmScheme(payer, { rpcUrl: chain.url }))
+  const payer = await addPayer(client, chains, rail)
   const http = new x402HTTPClient(client)
   const transport = rail === 'Base over v1' ? fetchAsV1 : fetch
 
   return {
     account: payer,
-    address: payer.address as `0x${string}`,
-    /** Pays a 402 by itself. */
+    address: payer.address,
     fetch: wrapFetchWithPayment(transport, http),
-    /** Signs a payment for a route without sending it. `terms` stand in for those that the challenge names. */
-    async sign(url: string, terms: object = {}): Promise<any> {
+    async sign(url, terms = {}) {
       const response = await transport(url, { method: 'POST' })
       const required = http.getPaymentRequiredResponse((name) => response.headers.get(name), await response.json())
       return http.createPaymentPayload({ ...required, accepts: required.accepts.map((one) => ({ ...one, ...terms })) })
@@ -38,6 +50,18 @@ export async function createWallet(chains: Chains, rail: Rail = 'Base') {
       payee: await chain.getBalance(chain.payee),
     }),
   }
+}
+
+async function addPayer(client: x402Client, { evm, solana }: Chains, rail: Rail): Promise<Wallet['account']> {
+  if (rail === 'Solana') {
+    const payer = await solana.createPayer(FUNDS)
+    client.register(SOLANA, new ExactSvmScheme(payer, { rpcUrl: solana.url }))
+    return payer
+  }
+  const payer = await evm.createPayer(FUNDS)
+  if (rail === 'Base') client.register(BASE, new ExactEvmScheme(payer))
+  else client.registerV1('base', new ExactEvmSchemeV1(payer))
+  return payer
 }
 
 /** A v1 client knows nothing of the v2 header, and reads the body. */
