@@ -39,6 +39,8 @@ test('of 400 calls at once exactly 300 pass, whatever is forged, and the count o
   const untilMidnight = 86_400 - ((Date.now() / 1000) % 86_400)
   expect(Math.abs(Number(refused[0]?.headers.get('retry-after')) - untilMidnight)).toBeLessThan(120)
 
+  // Only a running object can be evicted, and on a loaded machine it may have gone idle by now.
+  expect((await screen(from(ip))).status).toBe(429)
   const vault = getVault(stack.getSettings())
   await stack.evict('OpenCapObject', vault.index('cap:open', vault.index('source-network', ip)))
   expect((await stack.post('/v1/link-check', { url: cast.badUrl }, from(ip))).status).toBe(429)

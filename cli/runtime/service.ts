@@ -26,25 +26,19 @@ export interface Service {
   stop(): Promise<void>
 }
 
-/** Migrates the databases, then runs every Worker on workerd, with the gateway on loopback. */
+/** Migrates the databases, then runs the Workers on them. */
 export async function startService(options: ServiceOptions): Promise<Service> {
-  const { build, settings, stateDir, port, onLog, onEmail } = options
-  const launch = (workers: V4WorkerOptions[]) =>
-    new Miniflare(
-      convertV4MiniflareOptions({
-        workers,
-        cf: false,
-        host: '127.0.0.1',
-        port: 0,
-        resourcePersistencePath: join(stateDir, 'storage'),
-        log: onEmail && catchEmails(onEmail),
-        unsafeTriggerHandlers: true,
-        handleStructuredLogs: ({ message }) => onLog(message),
-      }),
-    )
+  await migrate(options)
+  return runWorkers(options)
+}
 
-  await migrate(build, launch)
-  const miniflare = launch(build.workers.map((worker) => toWorkerOptions(worker, settings, port)))
+/** Runs every Worker on workerd, with the gateway on loopback. The databases must have been migrated. */
+export async function runWorkers(options: ServiceOptions): Promise<Service> {
+  const { build, settings, port } = options
+  const miniflare = launch(
+    build.workers.map((worker) => toWorkerOptions(worker, settings, port)),
+    options,
+  )
   try {
     // The direct socket bypasses Miniflare's own entry Worker, which is slow and can reach any of ours.
     const { origin } = await miniflare.unsafeGetDirectURL(GATEWAY)
@@ -59,6 +53,24 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     await miniflare.dispose().catch(() => {})
     throw error
   }
+}
+
+function launch(
+  workers: V4WorkerOptions[],
+  { stateDir, onLog, onEmail }: Pick<ServiceOptions, 'stateDir' | 'onLog' | 'onEmail'>,
+): Miniflare {
+  return new Miniflare(
+    convertV4MiniflareOptions({
+      workers,
+      cf: false,
+      host: '127.0.0.1',
+      port: 0,
+      resourcePersistencePath: join(stateDir, 'storage'),
+      log: onEmail && catchEmails(onEmail),
+      unsafeTriggerHandlers: true,
+      handleStructuredLogs: ({ message }) => onLog(message),
+    }),
+  )
 }
 
 function asModules(name: string, script: string) {
@@ -78,11 +90,16 @@ function toWorkerOptions(worker: BuiltWorker, settings: Settings, port: number):
   } as V4WorkerOptions
 }
 
-async function migrate(build: Build, launch: (workers: V4WorkerOptions[]) => Miniflare): Promise<void> {
+/** Applies the migrations that the state folder's databases lack. No Worker may be running on them. */
+export async function migrate(options: Pick<ServiceOptions, 'build' | 'stateDir' | 'onLog'>): Promise<void> {
+  const { build } = options
   const { compatibilityDate, d1Databases } =
     build.workers.find((worker) => worker.name === 'redshank-jobs')?.options ?? {}
   const script = await bundleWorker(join(ROOT, 'cli/runtime/migrator.ts'))
-  const migrator = launch([{ name: 'migrator', ...asModules('migrator', script), compatibilityDate, d1Databases }])
+  const migrator = launch(
+    [{ name: 'migrator', ...asModules('migrator', script), compatibilityDate, d1Databases }],
+    options,
+  )
   try {
     const body = JSON.stringify(build.migrations)
     const response = await migrator.dispatchFetch('http://localhost/', { method: 'POST', body })

@@ -12,14 +12,17 @@ interface Ending {
   stderr: string
 }
 
-/** An empty folder for the enclosing file, in which `redshank` runs with these variables and no others. */
+/** An empty folder for the enclosing file, in which `redshank` runs with these variables and no other settings. */
 export function useTerminal(getVariables: () => Record<string, string | undefined> = () => ({})) {
   const cwd = mkdtempSync(join(tmpdir(), 'redshank-terminal-'))
   afterAll(() => rmSync(cwd, { recursive: true }))
 
   const runWith = ({ input = '', variables = {} }, ...args: string[]) =>
     new Promise<Ending>((resolve) => {
-      const options = { cwd, env: { ...getVariables(), ...variables } }
+      const options = {
+        cwd,
+        env: { NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...getVariables(), ...variables },
+      }
       const child = execFile(process.execPath, [COMMAND, ...args], options, (_, stdout, stderr) =>
         resolve({ code: child.exitCode, stdout, stderr }),
       )

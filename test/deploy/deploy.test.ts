@@ -46,6 +46,7 @@ function deploy(machine: string, variables = {}, ...args: string[]) {
   const env = {
     HOME: join(scratch, 'home'),
     TMPDIR: join(scratch, 'tmp'),
+    NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     npm_config_registry: 'https://mirror.acme.com',
     COMMERCIAL_USE: 'true',
     ...variables,

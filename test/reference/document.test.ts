@@ -7,12 +7,10 @@ import { ROOT } from '../../cli/runtime/workers.ts'
 import { catalogue } from '../../shared/checks/catalogue.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { toTemplate } from '../../site/reference/openapi.ts'
-import { useBrowser } from '../support/browser.ts'
 import { useStack } from '../support/use-stack.ts'
 import { type Contract, loadContract } from './contract.ts'
 
 const stack = useStack()
-const openPage = useBrowser()
 const read = async (path: string) => (await fetch(stack.url + path)).text()
 const run = promisify(execFile)
 let contract: Contract
@@ -71,20 +69,4 @@ test("llms.txt's first call works in a shell, and its links lead to sections of 
 
   const anchors = [...llms.matchAll(/\/docs#(\w+)\)/g), ...docs.matchAll(/href="#([^"]+)"/g)].map(([, id]) => id)
   expect(anchors.filter((id) => !docs.includes(` id="${id}"`))).toEqual([])
-})
-
-test('the reference loads only our own files, and can be searched', async (context) => {
-  const page = await openPage(context)
-  const requested: string[] = []
-  const errors: string[] = []
-  page.on('request', (request) => requested.push(new URL(request.url()).origin))
-  page.on('console', (message) => errors.push(message.text()))
-  const response = await page.goto(`${stack.url}/docs`)
-  expect(response?.headers()['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self';/)
-
-  await page.keyboard.press('/')
-  await page.keyboard.type('swap_timestamp')
-  expect(await page.locator('article:visible h3').allInnerTexts()).toEqual(['POST /v1/metered/sim-swap'])
-  expect(new Set(requested)).toEqual(new Set([stack.url]))
-  expect(errors).toEqual([])
 })

@@ -1,20 +1,23 @@
-import { mkdtemp, rm } from 'node:fs/promises'
+import { cp, mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Build } from '../../cli/runtime/build.ts'
 import type { Email } from '../../cli/runtime/emails.ts'
-import { startService } from '../../cli/runtime/service.ts'
+import { migrate, runWorkers } from '../../cli/runtime/service.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
 import { randomHex } from '../../shared/platform/vault.ts'
 import { stripe } from '../../simulator/providers/stripe.ts'
 import { seedCorpus } from '../../simulator/seed.ts'
 import { type Simulator, startSimulator } from '../../simulator/simulator.ts'
+import { addSqlWorker, runSql } from './sql-worker.ts'
 
 export interface StackOptions {
   /** Over the simulator's own. An empty value unsets a setting. */
   settings?: Settings
   /** Load the demo corpus. */
   seed?: boolean
+  /** A state folder that this build has migrated. A copy of it spares running the migrations. */
+  migratedState?: string
   /** Runs before the service starts. */
   prepare?(simulator: Simulator): void
 }
@@ -49,8 +52,9 @@ export async function startStack(build: Build, options: StackOptions = {}) {
     if (process.env.SHOW_LOGS) console.log(line)
   }
   const emails: Email[] = []
-  const fixed = { build, stateDir, onLog, onEmail: (email: Email) => emails.push(email) }
-  let service = await startService({ ...fixed, settings, port: 0 })
+  const fixed = { build: addSqlWorker(build), stateDir, onLog, onEmail: (email: Email) => emails.push(email) }
+  await (options.migratedState ? cp(options.migratedState, stateDir, { recursive: true }) : migrate(fixed))
+  let service = await runWorkers({ ...fixed, settings, port: 0 })
   const { url } = service
   simulator.state(stripe).endpoint = `${url}/v1/stripe/webhook`
 
@@ -76,15 +80,8 @@ export async function startStack(build: Build, options: StackOptions = {}) {
     return answer.data
   }
 
-  async function query(binding: 'ACCOUNTS' | 'CORPUS', sql: string, ...values: unknown[]): Promise<any[]> {
-    const database = await service.miniflare.getD1Database(binding, 'redshank-jobs')
-    return (
-      await database
-        .prepare(sql)
-        .bind(...values)
-        .all()
-    ).results
-  }
+  const query = (binding: 'ACCOUNTS' | 'CORPUS', sql: string, ...values: unknown[]) =>
+    runSql(service.miniflare, { binding, sql, values })
 
   /** By default with $100 and no free calls, so that every charge shows in the balance. */
   async function createCustomer(account: Record<string, unknown> = {}) {
@@ -129,7 +126,7 @@ export async function startStack(build: Build, options: StackOptions = {}) {
     async restart(changes: Settings = {}) {
       await service.stop()
       settings = { ...settings, ...changes }
-      service = await startService({ ...fixed, settings, port: Number(new URL(url).port) })
+      service = await runWorkers({ ...fixed, settings, port: Number(new URL(url).port) })
     },
     async stop() {
       await service.stop()

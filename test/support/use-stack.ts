@@ -11,7 +11,8 @@ export async function loadBuild(): Promise<Build> {
 export function useStack(options: StackOptions | (() => StackOptions | Promise<StackOptions>) = {}): Stack {
   const stack = {} as Stack
   beforeAll(async () => {
-    Object.assign(stack, await startStack(await loadBuild(), typeof options === 'function' ? await options() : options))
+    const given = typeof options === 'function' ? await options() : options
+    Object.assign(stack, await startStack(await loadBuild(), { migratedState: inject('migratedState'), ...given }))
   })
   beforeEach(() => stack.simulator.reset())
   afterAll(() => stack.stop?.())
