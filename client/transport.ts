@@ -22,6 +22,15 @@ export interface Call {
   signal?: AbortSignal
 }
 
+interface Envelope<Data> {
+  ok?: boolean
+  data?: Data
+  error?: unknown
+  code?: string
+  retryable?: boolean
+  topup_url?: string
+}
+
 const FIRST_PAUSE_MS = 250
 
 /** Posts JSON and returns the envelope's `data`. */
@@ -34,7 +43,7 @@ export async function send<Data>(options: TransportOptions, call: Call): Promise
       return await sendOnce<Data>(options, call, body)
     } catch (error) {
       call.signal?.throwIfAborted()
-      if (!(error instanceof RedshankError && isPassing(error) && call.isRepeatable) || attempt >= retries) throw error
+      if (!(error instanceof RedshankError && error.retryable && call.isRepeatable) || attempt >= retries) throw error
       const asked = (error.retryAfter ?? 0) * 1000
       if (asked > maxRetryDelayMs) throw error
       const backoff = FIRST_PAUSE_MS * 2 ** attempt * (1 + Math.random())
@@ -56,14 +65,6 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
     }, ms)
     signal?.addEventListener('abort', stop, { once: true })
   })
-}
-
-function isPassing({ status, cause, message }: RedshankError): boolean {
-  // A provider's key is missing, or a part of the corpus was never loaded.
-  if (message.endsWith('A retry cannot help.')) return false
-  // The service's own 503 says that the carrier has no data, which asking again will not change.
-  if (status === 503) return cause !== undefined
-  return status === null || status === 429 || status >= 500
 }
 
 async function sendOnce<Data>(options: TransportOptions, call: Call, body: string): Promise<Data> {
@@ -90,15 +91,17 @@ async function sendOnce<Data>(options: TransportOptions, call: Call, body: strin
 
 function openEnvelope<Data>({ status, ok, headers }: Response, text: string, baseUrl: string): Data {
   const details = { status, requestId: headers.get('x-request-id') ?? undefined, retryAfter: readRetryAfter(headers) }
-  let reply: { ok?: boolean; data?: Data; error?: unknown; topup_url?: string } | null = null
+  let reply: Envelope<Data> | null = null
   try {
     reply = JSON.parse(text)
   } catch {
     // It is reported below, with every other reply that is no envelope.
   }
   if (ok && reply?.ok === true && reply.data) return reply.data
-  if (reply?.ok === false && typeof reply.error === 'string')
-    throw new RedshankError(reply.error, { ...details, topupUrl: reply.topup_url })
+  if (reply?.ok === false && typeof reply.error === 'string') {
+    const { code, retryable, topup_url: topupUrl } = reply
+    throw new RedshankError(reply.error, { ...details, code, retryable, topupUrl })
+  }
   const cause = new TypeError('The reply is not an envelope.')
   throw new RedshankError(`${baseUrl} answered ${status}, and not as Redshank does.`, { ...details, cause })
 }

@@ -57,7 +57,7 @@ export class RecordMaker {
     }
     const result = validate(recordSchemas[this.#kind] as z.ZodType<Cells>, given, 'The record')
     if (result.ok) return { ok: true, value: this.#pick(result.value, given) }
-    const [field, keys] = this.#fields.find(([name]) => result.reason === `${name} is required.`) ?? []
+    const [field, keys] = this.#fields.find(([name]) => name === result.missing) ?? []
     if (!keys || row.has(keys)) return result
     if (field === 'pan_hash' && row.has(getSecretKeys('pan')))
       return { ok: false, reason: 'The card number is missing.' }

@@ -85,7 +85,10 @@ export function createCheckContext(env: Env, deadlineMs: number, options: CallOp
 export async function runCheck(check: Check, input: unknown, context: CheckContext): Promise<CheckResult> {
   try {
     const verdict = await raceDeadline(check.run(input, context), context.deadline + WRAP_UP, () => {
-      throw new Refusal(500, 'No verdict: the check did not finish in time. A retry may help.')
+      throw new Refusal('no_verdict', 'No verdict: the check did not finish in time. A retry may help.', {
+        status: 500,
+        retryable: true,
+      })
     })
     const { data, flagged, degraded, consulted, hasCompleteItem = false, inconclusive, silent } = verdict
     const unflagged = degraded || inconclusive ? 'unknown' : 'clean'
@@ -96,6 +99,6 @@ export async function runCheck(check: Check, input: unknown, context: CheckConte
     }
   } catch (error) {
     const isUnlisted429 = error instanceof NoVerdict && error.status === 429 && !getFailures(check).includes(429)
-    throw isUnlisted429 ? new Refusal(502, error.message, error.extras) : error
+    throw isUnlisted429 ? new Refusal(error.code, error.message, { ...error.extras, status: 502 }) : error
   }
 }

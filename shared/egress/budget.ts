@@ -1,10 +1,11 @@
 import type { Env, ObjectNamespace } from '../platform/env.ts'
 import { logError } from '../platform/log.ts'
-import { SECOND, sleep } from '../platform/time.ts'
+import { SECOND } from '../platform/time.ts'
 import { unanswered } from '../verdicts/reading.ts'
 import type { Provider } from '../verdicts/sources.ts'
 import type { Budget } from './egress.ts'
 import { getLimits, isRationed, type Limit } from './limits.ts'
+import { NotYet } from './scheduler.ts'
 
 export interface Spender {
   party: string
@@ -31,21 +32,17 @@ const PACED_PATIENCE = 15 * SECOND
 
 export function createBudget(env: Env, { party, unpaid }: Spender): Budget {
   return {
-    async take({ source, spare }, deadline) {
+    async take({ source, spare }, { since, deadline }) {
       if (!isRationed(source, env)) return null
       const limits = getLimits(source, env)
       const isPaced = limits.some(({ windowMs }) => windowMs <= SECOND)
-      const giveUpAt = Math.min(deadline - SECOND, Date.now() + (isPaced ? PACED_PATIENCE : PATIENCE))
+      const giveUpAt = Math.min(deadline - SECOND, since + (isPaced ? PACED_PATIENCE : PATIENCE))
       try {
-        for (;;) {
-          const wait = await env.BUDGETS.getByName(source).take({ party, unpaid, spare }, limits)
-          if (wait === 0) return null
-          if (wait > PATIENCE || Date.now() + wait > giveUpAt) {
-            const retryAfter = Math.ceil(wait / SECOND)
-            return unanswered(source, 'rate_limited', 'has no request budget left for now', { retryAfter })
-          }
-          await sleep(wait)
-        }
+        const wait = await env.BUDGETS.getByName(source).take({ party, unpaid, spare }, limits)
+        if (wait === 0) return null
+        if (wait <= PATIENCE && Date.now() + wait <= giveUpAt) return new NotYet(wait)
+        const retryAfter = Math.ceil(wait / SECOND)
+        return unanswered(source, 'rate_limited', 'has no request budget left for now', { retryAfter })
       } catch (error) {
         logError('budget.unreachable', error, { source })
         return unanswered(source, 'failed', 'was not asked, because its request budget could not be read')

@@ -1,4 +1,3 @@
-import pLimit from 'p-limit'
 import { isPublicUrl } from '../identifiers/url.ts'
 import { readRetryAfter } from '../platform/retry-after.ts'
 import { countSetting, type Settings } from '../platform/settings.ts'
@@ -6,6 +5,7 @@ import { limitStream, readBounded, TooLarge } from '../platform/streams.ts'
 import { raceDeadline, SECOND } from '../platform/time.ts'
 import { answered, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
 import { getProviderNeed, type Provider } from '../verdicts/sources.ts'
+import { createScheduler, type Lane, NotYet, type Scheduler } from './scheduler.ts'
 
 export interface OutboundRequest {
   source: Provider
@@ -45,12 +45,26 @@ export interface Egress {
   throttled(source: Provider, retryAfter?: number): Promise<Unanswered>
   /** The same connections and budget, with an earlier deadline. */
   until(deadline: number): Egress
+  /** The same connections and budget, of which these requests get only a share. */
+  within(share: Share): Egress
+}
+
+/** Limits a group of requests, so that one that hangs cannot take every connection. */
+export interface Share {
+  getLanes(request: OutboundRequest): Lane[]
+  /** Asked when a request's turn has come. A reason keeps it from being sent. */
+  findObjection?(): Unanswered | undefined
+  /** Told how each request went, before the next one's turn. */
+  note?(reading: Reading<unknown>): void
 }
 
 /** Rations requests to providers. */
 export interface Budget {
-  /** Null when one request may be sent now. It may wait for that, but not past `deadline`. */
-  take(request: Pick<OutboundRequest, 'source' | 'spare'>, deadline: number): Promise<Unanswered | null>
+  /** Null when one request may be sent now. `since` is when it first asked; it never waits past `deadline`. */
+  take(
+    request: Pick<OutboundRequest, 'source' | 'spare'>,
+    times: { since: number; deadline: number },
+  ): Promise<Unanswered | NotYet | null>
   pause(source: Provider, seconds: number): Promise<void>
 }
 
@@ -59,11 +73,8 @@ export interface EgressOptions {
   /** Epoch ms after which nothing more is sent or awaited. */
   deadline: number
   budget?: Budget
+  share?: Share
 }
-
-export const REFUSED_HOST = 'names or redirects to a private, loopback or link-local address'
-export const TOO_LARGE = 'sent more than the size limit'
-export const THROTTLED = 'is rate-limiting us'
 
 const USER_AGENT = 'Redshank/1.1'
 /** Cloudflare queues a seventh connection, where its time-out would run unseen. Local workerd has no such limit. */
@@ -72,42 +83,64 @@ const DEFAULT_TIMEOUT = 10 * SECOND
 const DEFAULT_MAX_BYTES = 4 * 1024 * 1024
 const REDIRECTS = [301, 302, 303, 307, 308]
 
-export function createEgress(options: EgressOptions, connections = pLimit(CONNECTIONS)): Egress {
-  const { settings, deadline, budget } = options
+export function refuseHost(source: Provider): Unanswered {
+  const reason = 'names or redirects to a private, loopback or link-local address'
+  return unanswered(source, 'failed', reason, { permanent: true })
+}
+
+export function refuseSize(source: Provider): Unanswered {
+  return unanswered(source, 'failed', 'sent more than the size limit', { cause: 'too_large', permanent: true })
+}
+
+const late = (source: Provider) => unanswered(source, 'timeout', 'did not answer in time')
+
+export function createEgress(options: EgressOptions, scheduler: Scheduler = createScheduler(CONNECTIONS)): Egress {
+  const { settings, deadline, budget, share } = options
 
   const throttled: Egress['throttled'] = async (source, retryAfter) => {
     if (retryAfter) await budget?.pause(source, retryAfter)
-    return unanswered(source, 'rate_limited', THROTTLED, retryAfter ? { retryAfter } : {})
+    const extras = { cause: 'throttled', ...(retryAfter && { retryAfter }) } as const
+    return unanswered(source, 'rate_limited', 'is rate-limiting us', extras)
+  }
+
+  const send: Egress['stream'] = async (request, consume) => {
+    const { source, maxBytes = DEFAULT_MAX_BYTES } = request
+    const abort = new AbortController()
+    const exchange = async () => {
+      const reply = await follow(request, settings, abort.signal)
+      if (!reply) return refuseHost(source)
+      if (reply.status === 429 && source !== 'customer-url') return throttled(source, readRetryAfter(reply.headers))
+      return consume({ ...reply, body: limitStream(reply.body, maxBytes) })
+    }
+    try {
+      const end = Math.min(deadline, Date.now() + getTimeout(request, settings))
+      return await raceDeadline(exchange(), end, () => late(source))
+    } catch (error) {
+      if (error instanceof TooLarge) return refuseSize(source)
+      return unanswered(source, 'failed', 'could not be reached, or broke off its reply')
+    } finally {
+      // Frees the connection, whatever is left of the body.
+      abort.abort()
+    }
   }
 
   const stream: Egress['stream'] = async (request, consume) => {
-    const { source, maxBytes = DEFAULT_MAX_BYTES } = request
+    const { source } = request
     const need = getProviderNeed(source, settings)
     if (need) return unanswered(source, 'not_configured', `needs ${need}`, { permanent: true })
 
-    return connections(async () => {
-      const late = () => unanswered(source, 'timeout', 'did not answer in time')
-      if (Date.now() >= deadline) return late()
-      const spent = request.download ? null : await budget?.take(request, deadline)
-      if (spent) return spent
-
-      const abort = new AbortController()
-      const exchange = async () => {
-        const reply = await follow(request, settings, abort.signal)
-        if (!reply) return unanswered(source, 'failed', REFUSED_HOST, { permanent: true })
-        if (reply.status === 429 && source !== 'customer-url') return throttled(source, readRetryAfter(reply.headers))
-        return consume({ ...reply, body: limitStream(reply.body, maxBytes) })
-      }
-      try {
-        return await raceDeadline(exchange(), Math.min(deadline, Date.now() + getTimeout(request, settings)), late)
-      } catch (error) {
-        if (error instanceof TooLarge) return unanswered(source, 'failed', TOO_LARGE, { permanent: true })
-        return unanswered(source, 'failed', 'could not be reached, or broke off its reply')
-      } finally {
-        // Frees the connection, whatever is left of the body.
-        abort.abort()
-      }
-    })
+    let since: number | undefined
+    // The budget is taken with a connection in hand, so that the request leaves when it is counted.
+    const takeTurn = async () => {
+      const objection = Date.now() >= deadline ? late(source) : share?.findObjection?.()
+      if (objection) return objection
+      since ??= Date.now()
+      const obstacle = request.download ? null : await budget?.take(request, { since, deadline })
+      const result = obstacle ?? (await send(request, consume))
+      if (!(result instanceof NotYet)) share?.note?.(result)
+      return result
+    }
+    return raceDeadline(scheduler.run(source, share?.getLanes(request) ?? [], takeTurn), deadline, () => late(source))
   }
 
   return {
@@ -117,7 +150,8 @@ export function createEgress(options: EgressOptions, connections = pLimit(CONNEC
       stream(request, async (reply) =>
         answered(request.source, { ...reply, body: await readBounded(reply.body, Number.POSITIVE_INFINITY) }),
       ),
-    until: (earlier) => createEgress({ ...options, deadline: Math.min(deadline, earlier) }, connections),
+    until: (earlier) => createEgress({ ...options, deadline: Math.min(deadline, earlier) }, scheduler),
+    within: (part) => createEgress({ ...options, share: part }, scheduler),
   }
 }
 

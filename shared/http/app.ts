@@ -47,9 +47,9 @@ function chooseByMethod(choices: Route[], method: string): Route {
   const route = choices.find(({ methods }) => methods.some((one) => one === wanted))
   if (route) return route
   const allow = choices.flatMap(({ methods }) => methods).join(', ')
-  throw new Refusal(405, `This route takes only ${allow}.`, { headers: { allow } })
+  throw new Refusal('method_not_allowed', `This route takes only ${allow}.`, { headers: { allow } })
 }
 
 function refuseUnknownPath(): never {
-  throw new Refusal(404, 'There is no such route. Checks are under /v1/metered/, and /docs lists them.')
+  throw new Refusal('not_found', 'There is no such route. Checks are under /v1/metered/, and /docs lists them.')
 }

@@ -10,7 +10,7 @@ import type { RequestContext } from './route.ts'
 export type KeyRule = 'key' | 'agent-key'
 
 export function invalidKey(): Refusal {
-  return new Refusal(401, 'The API key is invalid or deactivated.')
+  return new Refusal('invalid_key', 'The API key is invalid or deactivated.')
 }
 
 /** The key as sent, if any. */
@@ -23,7 +23,7 @@ export function readKey(c: RequestContext, rule: KeyRule = 'key'): PresentedKey 
   const text = getKeyText(c, rule)
   if (!text) {
     const other = rule === 'agent-key' ? 'X-API-Key' : 'Authorization: Bearer'
-    throw new Refusal(401, `The API key is missing. Send it in X-RS-API-KEY or ${other}.`)
+    throw new Refusal('invalid_key', `The API key is missing. Send it in X-RS-API-KEY or ${other}.`)
   }
   const key = parseKey(text)
   if (!key) throw invalidKey()
@@ -38,10 +38,13 @@ export async function authenticate(env: Env, key: PresentedKey): Promise<Caller>
 
 export function authenticateAdmin(c: RequestContext): void {
   const { ADMIN_TOKEN } = c.env
-  if (!ADMIN_TOKEN) throw new Refusal(401, "The operator's routes are closed, because no ADMIN_TOKEN is set.")
+  if (!ADMIN_TOKEN)
+    throw new Refusal('not_configured', "The operator's routes are closed, because no ADMIN_TOKEN is set.", {
+      status: 401,
+    })
   const digest = (text: string) => Buffer.from(sha256Hex(text))
   if (!timingSafeEqual(digest(getBearer(c) ?? ''), digest(ADMIN_TOKEN))) {
-    throw new Refusal(401, 'The admin token is missing or wrong. Send it in Authorization: Bearer.')
+    throw new Refusal('invalid_key', 'The admin token is missing or wrong. Send it in Authorization: Bearer.')
   }
 }
 

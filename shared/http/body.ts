@@ -21,10 +21,12 @@ export async function readBytes(request: Request, limit: BodyLimit = DEFAULT_LIM
     if (declared > limit.bytes) throw new TooLarge()
     return declared >= 0 ? await request.bytes() : await readBounded(request.body, limit.bytes)
   } catch (error) {
-    if (!(error instanceof TooLarge)) throw new Refusal(400, 'The request body broke off before its end.')
+    if (!(error instanceof TooLarge)) throw new Refusal('invalid_request', 'The request body broke off before its end.')
     await discardBody(request)
     const size = limit.bytes < 2 ** 20 ? `${limit.bytes / 2 ** 10} KiB` : `${limit.bytes / 2 ** 20} MiB`
-    throw new Refusal(limit.status ?? 400, `The request body is larger than the limit of ${size}.`)
+    throw new Refusal('too_large', `The request body is larger than the limit of ${size}.`, {
+      status: limit.status ?? 400,
+    })
   }
 }
 
@@ -32,12 +34,15 @@ export async function readBytes(request: Request, limit: BodyLimit = DEFAULT_LIM
 export async function readJson(request: Request, limit?: BodyLimit): Promise<unknown> {
   const bytes = await readBytes(request, limit)
   const excess = findExcess(bytes)
-  if (excess) throw new Refusal(400, `The request body ${excess}.`)
+  if (excess) throw new Refusal('invalid_request', `The request body ${excess}.`)
   try {
     const text = decoder.decode(bytes)
     return /\S/.test(text) ? JSON.parse(text) : {}
   } catch (error) {
-    throw new Refusal(400, `The request body is not valid ${error instanceof SyntaxError ? 'JSON' : 'UTF-8'}.`)
+    throw new Refusal(
+      'invalid_request',
+      `The request body is not valid ${error instanceof SyntaxError ? 'JSON' : 'UTF-8'}.`,
+    )
   }
 }
 

@@ -39,6 +39,6 @@ export async function getCheckListings(env: Env): Promise<CheckListing[]> {
 async function askMetered<T>(env: Env, path: string): Promise<T> {
   const response = await env.METERED.fetch(`https://metered${path}`)
   const { data } = await response.json<{ data?: T }>()
-  if (!data) throw new Refusal(500, 'The list of checks could not be read. A retry may help.')
+  if (!data) throw new Refusal('internal', 'The list of checks could not be read. A retry may help.')
   return data
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { Refusal } from '../platform/errors.ts'
+import { ERROR_CODES, Refusal } from '../platform/errors.ts'
 import { logError } from '../platform/log.ts'
 import { getOrigin, type ReplyDescription, type RequestContext } from './route.ts'
 
@@ -8,6 +8,8 @@ const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-
 export const failureSchema = z.object({
   ok: z.literal(false),
   error: z.string(),
+  code: z.string().describe(`Stable. More may be added to: ${ERROR_CODES.join(', ')}.`),
+  retryable: z.boolean().describe('Whether the same request can succeed later. Wait for `Retry-After`, if it is sent.'),
   topup_url: z.string().optional(),
   docs: z.string().optional(),
 })
@@ -32,15 +34,15 @@ export function succeedWithJson(data: string, headers: Record<string, string> = 
 export function toRefusal(c: RequestContext, error: unknown): Refusal {
   if (error instanceof Refusal) return error
   logError('request.failed', error, { request_id: c.get('requestId') })
-  return new Refusal(500, 'Something went wrong on our side, and nothing was charged. A retry may help.')
+  return new Refusal('internal', 'Something went wrong on our side, and nothing was charged. A retry may help.')
 }
 
 /** The one exit for errors. */
 export function fail(c: RequestContext, error: unknown): Response {
-  const { status, message, extras } = toRefusal(c, error)
+  const { status, message, code, retryable, extras } = toRefusal(c, error)
   const docs = status === 401 ? { docs: `${getOrigin(c)}/docs` } : {}
   const retry: Record<string, string> = extras.retryAfter ? { 'retry-after': String(extras.retryAfter) } : {}
-  return new Response(JSON.stringify({ ok: false, error: message, ...docs, ...extras.body }), {
+  return new Response(JSON.stringify({ ok: false, error: message, code, retryable, ...docs, ...extras.body }), {
     status,
     headers: { ...JSON_HEADERS, ...retry, ...extras.headers },
   })

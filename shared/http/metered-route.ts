@@ -85,7 +85,7 @@ async function serve(c: RequestContext, check: Check, access: KeyRule): Promise<
   try {
     const { data: result, ...verdict } = await runCheck(check, input, workContext)
     // Without an idempotency key, nobody can come back for this answer.
-    if (c.req.raw.signal.aborted && !call.idempotency) throw new Refusal(400, 'The caller hung up.')
+    if (c.req.raw.signal.aborted && !call.idempotency) throw new Refusal('invalid_request', 'The caller hung up.')
     data = JSON.stringify(result)
     sale = { ...verdict, ...((verdict.isFinding || call.idempotency) && { data }) }
   } catch (error) {
@@ -133,7 +133,7 @@ async function verifyKey(env: Env, key: PresentedKey): Promise<void> {
 function readIdempotency(c: RequestContext, key: PresentedKey, check: Check, input: unknown): Call['idempotency'] {
   const text = c.req.header('idempotency-key')
   if (!text) return undefined
-  if (text.length > 255) throw new Refusal(400, 'Idempotency-Key may hold at most 255 characters.')
+  if (text.length > 255) throw new Refusal('invalid_request', 'Idempotency-Key may hold at most 255 characters.')
   return {
     hash: sha256Hex(`${key.accountId}\n${text}`),
     fingerprints: getVault(c.env).indexes('request', `${check.name}\n${JSON.stringify(input)}`),
@@ -156,10 +156,10 @@ function respond(c: RequestContext, call: Call, outcome: Outcome, data = ''): Re
         'idempotent-replayed': 'true',
       })
     case 'conflict':
-      throw new Refusal(400, 'Idempotency-Key was already used for another request.')
+      throw new Refusal('invalid_request', 'Idempotency-Key was already used for another request.')
     case 'uncovered':
       throw new Refusal(
-        402,
+        'payment_required',
         `This call costs $${formatUsd(call.price)}, and no plan, free call, credit or card covers it.`,
         {
           body: { topup_url: `${getOrigin(c)}/topup` },

@@ -59,6 +59,6 @@ async function admit(c: RequestContext, access: OperationAccess): Promise<Caller
   if (access === 'admin' || access === 'public') return null
   const caller = await authenticate(c.env, readKey(c))
   if (access === 'subscription' && caller.plan === 'personal')
-    throw new Refusal(403, 'This route needs a subscription.')
+    throw new Refusal('forbidden', 'This route needs a subscription.')
   return caller
 }

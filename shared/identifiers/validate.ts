@@ -1,7 +1,8 @@
 import type * as z from 'zod'
 import { Refusal } from '../platform/errors.ts'
 
-export type Validation<T> = { ok: true; value: T } | { ok: false; reason: string }
+/** `missing` names the field, where the reason is that one was left out. */
+export type Validation<T> = { ok: true; value: T } | { ok: false; reason: string; missing?: string }
 
 /** Checks a value against a schema. The reason is a sentence that names the field and never repeats its value. */
 export function validate<T>(schema: z.ZodType<T>, value: unknown, subject = 'The request'): Validation<T> {
@@ -11,16 +12,17 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, subject = 'The
   const field = path
     .map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${String(step)}`))
     .join('')
-  return { ok: false, reason: `${field || subject} ${message}.` }
+  return { ok: false, reason: `${field || subject} ${message}.`, ...(message === REQUIRED && { missing: field }) }
 }
 
 /** As `validate`, refusing with a 400. */
 export function parseInput<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = validate(schema, value)
-  if (!result.ok) throw new Refusal(400, result.reason)
+  if (!result.ok) throw new Refusal('invalid_request', result.reason)
   return result.value
 }
 
+const REQUIRED = 'is required'
 const TYPE_NAMES: Record<string, string> = {
   array: 'a list',
   object: 'an object',
@@ -31,7 +33,7 @@ const TYPE_NAMES: Record<string, string> = {
 const UNITS: Record<string, string> = { string: 'characters', array: 'items' }
 
 function describeIssue(issue: z.core.$ZodRawIssue): string {
-  if (issue.input === undefined) return 'is required'
+  if (issue.input === undefined) return REQUIRED
   switch (issue.code) {
     case 'invalid_type':
       return `must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}`

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { getErrorKind } from './error-kind.ts'
 
 export type LogFields = Record<string, string | number | boolean | null | undefined>
 
@@ -14,7 +15,7 @@ export function log(event: string, fields: LogFields = {}): void {
   console.log(JSON.stringify({ event, request_id: requestIds.getStore(), ...fields }))
 }
 
-/** Logs where an exception came from. Its message may quote a caller's input, so only platform codes are kept. */
+/** Logs where an exception came from. Its message may quote a caller's input, so only its kind and codes are kept. */
 export function logError(event: string, error: unknown, fields: LogFields = {}): void {
   const { name, message, stack = '' } = error instanceof Error ? error : new Error()
   const codes = message.match(/\b(?:D1|SQLITE|KV|DATA_KEY)_[A-Z_]+\b|no such (?:table|column): \w+/g)?.join(' ')
@@ -22,5 +23,6 @@ export function logError(event: string, error: unknown, fields: LogFields = {}):
     .slice(stack.indexOf(message) + message.length)
     .trim()
     .split(/\n\s*/, 5)
-  console.error(JSON.stringify({ event, request_id: requestIds.getStore(), ...fields, error: name, codes, frames }))
+  const details = { error: name, error_kind: getErrorKind(error), codes, frames }
+  console.error(JSON.stringify({ event, request_id: requestIds.getStore(), ...fields, ...details }))
 }

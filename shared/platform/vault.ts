@@ -30,7 +30,10 @@ const TAG_BYTES = 16
 let latest: { secrets: string; vault: Vault } | undefined
 
 export function getVault({ DATA_KEY, DATA_KEY_PREVIOUS }: Settings): Vault {
-  if (!DATA_KEY) throw new Refusal(500, 'This deployment has no DATA_KEY. A retry cannot help until it is set.')
+  if (!DATA_KEY)
+    throw new Refusal('not_configured', 'This deployment has no DATA_KEY. A retry cannot help until it is set.', {
+      status: 500,
+    })
   const secrets = `${DATA_KEY}\n${DATA_KEY_PREVIOUS}`
   if (latest?.secrets !== secrets) {
     latest = { secrets, vault: createVault(deriveKeys(DATA_KEY), listSetting(DATA_KEY_PREVIOUS).map(deriveKeys)) }

@@ -6,9 +6,6 @@ import { type ProviderContext, requestJson, unexpectedStatus, unreadable } from 
 
 const BASE = 'https://api.gopluslabs.io/api/v1'
 
-export const UNSUPPORTED_CHAIN = 'does not cover this chain'
-export const NOT_A_CONTRACT = 'finds no contract at this address'
-
 /** Errors arrive with status 200, told apart by `code`. */
 const envelope = z.object({ code: z.coerce.number(), result: z.unknown().optional() })
 const CODES = { ok: 1, syncing: 2, badChain: 2018, notContract: 2020, noData: 2021, throttled: 4029 }
@@ -52,9 +49,15 @@ async function unwrap<T>(
     case CODES.syncing:
       return unanswered('goplus', 'failed', 'is still gathering its data on this address')
     case CODES.badChain:
-      return unanswered('goplus', 'failed', UNSUPPORTED_CHAIN, { permanent: true })
+      return unanswered('goplus', 'failed', 'does not cover this chain', {
+        cause: 'unsupported_chain',
+        permanent: true,
+      })
     case CODES.notContract:
-      return unanswered('goplus', 'failed', NOT_A_CONTRACT, { permanent: true })
+      return unanswered('goplus', 'failed', 'finds no contract at this address', {
+        cause: 'not_a_contract',
+        permanent: true,
+      })
     default:
       return unanswered('goplus', 'failed', `answered with error code ${code}`)
   }

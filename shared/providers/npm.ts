@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { TOO_LARGE } from '../egress/egress.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
 import { type ProviderContext, requestJson } from './provider.ts'
 
@@ -57,7 +56,7 @@ export function getNpmRegistry({ settings }: ProviderContext): string {
 export async function getNpmPackage(context: ProviderContext, name: string): Promise<Reading<NpmPackage | null>> {
   const url = `${getNpmRegistry(context)}/${encodeURIComponent(name).replace(/^%40/, '@')}`
   const whole = await requestJson(context, { source: 'npm', url }, packageReply.nullable(), { notFound: null })
-  if (whole.ok || whole.reason !== TOO_LARGE) return mapReading(whole, (reply) => reply && readPackage(reply))
+  if (whole.ok || whole.cause !== 'too_large') return mapReading(whole, (reply) => reply && readPackage(reply))
 
   // Second choice, because a version lists those who were maintainers when it was published.
   const latest = await requestJson(context, { source: 'npm', url: `${url}/latest` }, latestReply)

@@ -1,4 +1,4 @@
-import { type OutboundRequest, REFUSED_HOST } from '../egress/egress.ts'
+import { type OutboundRequest, refuseHost } from '../egress/egress.ts'
 import { MOST_FILE_BYTES, readArchive } from '../engines/secrets/archive.ts'
 import { decodeText, type VisitFile } from '../engines/secrets/text-file.ts'
 import { isPublicUrl } from '../identifiers/url.ts'
@@ -37,7 +37,7 @@ export async function downloadArchive(
 ): Promise<Reading<null>> {
   const address = URL.parse(url, registry)
   if (!address || (address.origin !== URL.parse(registry)?.origin && !isPublicUrl(address.href))) {
-    return unanswered(source, 'failed', REFUSED_HOST, { permanent: true })
+    return refuseHost(source)
   }
   const request = { source, url: address.href, download: true, maxBytes: MOST_ARCHIVE_BYTES, timeoutMs: 20 * SECOND }
   return egress.stream(request, async ({ status, body }) => {

@@ -23,13 +23,13 @@ const lookupReply = z.object({
 
 export type CarrierReport =
   | { known: true; swapped: boolean; swappedAt: string | null; period: string | null; carrier: string | null }
-  /** `why` is a sentence for the caller. */
-  | { known: false; why: string }
+  /** `why` is a sentence for the caller. Where it is `permanent`, asking again would change nothing. */
+  | { known: false; why: string; permanent: boolean }
 
 const SILENCES: Record<number, string> = {
-  60606: "SIM swap lookups are not enabled on this deployment's Twilio account. A retry cannot help.",
-  60607: "SIM swap data is not available for this number's country. A retry cannot help.",
-  60614: 'This number must be looked up in another Twilio region. A retry cannot help.',
+  60606: "SIM swap lookups are not enabled on this deployment's Twilio account.",
+  60607: "SIM swap data is not available for this number's country.",
+  60614: 'This number must be looked up in another Twilio region.',
 }
 
 export async function getCarrierReport(context: ProviderContext, phone: string): Promise<Reading<CarrierReport>> {
@@ -43,13 +43,11 @@ export async function getCarrierReport(context: ProviderContext, phone: string):
 }
 
 function toReport({ valid, sim_swap: swap }: z.infer<typeof lookupReply>): CarrierReport {
-  if (!valid) return { known: false, why: 'phone is not a valid number in its country. A retry cannot help.' }
+  if (!valid) return { known: false, why: 'phone is not a valid number in its country.', permanent: true }
   const last = swap?.last_sim_swap
   if (swap?.error_code || typeof last?.swapped_in_period !== 'boolean') {
-    return {
-      known: false,
-      why: SILENCES[swap?.error_code ?? 0] ?? 'the carrier returned no swap data. A later retry may help.',
-    }
+    const lasting = SILENCES[swap?.error_code ?? 0]
+    return { known: false, why: lasting ?? 'the carrier returned no swap data.', permanent: lasting !== undefined }
   }
   const swappedAt = parseTimestamp(last.last_sim_swap_date)
   return {

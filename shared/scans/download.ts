@@ -1,4 +1,4 @@
-import { type Egress, TOO_LARGE } from '../egress/egress.ts'
+import { type Egress, refuseSize } from '../egress/egress.ts'
 import { LARGEST_PAGE_MB } from '../engines/kits/page.ts'
 import { Refusal } from '../platform/errors.ts'
 import { readBounded } from '../platform/streams.ts'
@@ -31,18 +31,20 @@ export async function download<T>(
     const { status, headers } = reply
     if (status >= 500 || status === 429) return unanswered(source, 'failed', `answered with status ${status}`)
     if (status !== 200) return refuse(`answered with status ${status} instead of a ${sort}`)
-    if (Number(headers.get('content-length')) > maxBytes) return refuse(TOO_LARGE)
+    if (Number(headers.get('content-length')) > maxBytes) return refuseSize(source)
     const value = await read(reply.body, reply.url)
     return value === null ? refuse(`leads to an empty ${sort}`) : answered(source, value)
   })
-  const isTooLarge = !reading.ok && reading.reason === TOO_LARGE
+  const isTooLarge = !reading.ok && reading.cause === 'too_large'
   return isTooLarge ? refuse(`leads to a ${sort} larger than the limit of ${largestMb} MB`) : reading
 }
 
 /** What only the customer can mend is a 400; a passing fault of its host is a 502. */
 export function requireDownload<T>(sort: Sort, reading: Reading<T>): T {
   if (reading.ok) return reading.value
-  throw reading.permanent ? new Refusal(400, `${SORTS[sort].field} ${reading.reason}.`) : new NoVerdict([reading])
+  throw reading.permanent
+    ? new Refusal('invalid_request', `${SORTS[sort].field} ${reading.reason}.`)
+    : new NoVerdict([reading])
 }
 
 /** The body is already limited by `download`. */

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { Refusal } from '../platform/errors.ts'
+import { adviseOnRetry, Refusal } from '../platform/errors.ts'
 import type { Answered, Reading, Unanswered } from './reading.ts'
 import { getSourceTitle, isCorpusPart } from './sources.ts'
 
@@ -44,11 +44,13 @@ export class NoVerdict extends Refusal {
 
   constructor(gaps: Unanswered[]) {
     const waits = gaps.filter((gap) => gap.status === 'rate_limited').map((gap) => gap.retryAfter ?? 5)
-    const status = waits.length > 0 ? 429 : gaps.every((gap) => isCorpusPart(gap.source)) ? 500 : 502
+    const retryable = gaps.some((gap) => !gap.permanent)
     const causes = new Set(gaps.map((gap) => `${getSourceTitle(gap.source)} ${gap.reason}`))
-    const advice = gaps.every((gap) => gap.permanent) ? 'A retry cannot help.' : 'A retry may help.'
-    const extras = waits.length > 0 ? { retryAfter: Math.max(1, ...waits) } : {}
-    super(status, `No verdict: ${[...causes].join('; ')}. ${advice}`, extras)
+    const message = `No verdict: ${[...causes].join('; ')}. ${adviseOnRetry(retryable)}`
+    const isMissing = gaps.every(({ status }) => status === 'not_configured' || status === 'not_loaded')
+    const code = waits.length > 0 ? 'rate_limited' : isMissing ? 'not_configured' : 'source_unavailable'
+    const status = gaps.every((gap) => isCorpusPart(gap.source)) ? 500 : 502
+    super(code, message, { retryable, ...(waits.length > 0 ? { retryAfter: Math.max(1, ...waits) } : { status }) })
     this.gaps = gaps
   }
 }

@@ -17,6 +17,8 @@ export interface Unanswered {
   status: 'failed' | 'timeout' | 'rate_limited' | 'not_configured' | 'not_loaded' | 'skipped'
   /** Completes "SOURCE …" for the caller, so it holds neither upstream text nor what was asked. */
   reason: string
+  /** For the few reasons that a caller acts on. */
+  cause?: 'too_large' | 'throttled' | 'unsupported_chain' | 'not_a_contract'
   /** Seconds. */
   retryAfter?: number
   /** Only the operator, or another request, can mend it. */
@@ -34,7 +36,7 @@ export function unanswered(
   source: Source,
   status: Unanswered['status'],
   reason: string,
-  extras: Pick<Unanswered, 'retryAfter' | 'permanent'> = {},
+  extras: Pick<Unanswered, 'cause' | 'retryAfter' | 'permanent'> = {},
 ): Unanswered {
   return { ok: false, source, status, reason, ...extras }
 }

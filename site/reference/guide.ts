@@ -4,7 +4,7 @@ export const SUMMARY = 'A threat-intelligence and identity-compromise API that n
 export const guide: Record<string, string[]> = {
   Requests: [
     'Every check is a `POST` of a JSON body to `/v1/metered/NAME`, with your key in `X-RS-API-KEY`. `Authorization: Bearer` works too, except on the two agent-security checks, which take `X-API-Key` instead.',
-    'A reply is `{"ok": true, "data": {…}}` or `{"ok": false, "error": "…"}`, and its status agrees with `ok`. Branch on the status: the sentence is for people. TAXII, MISP and MCP keep their own shapes.',
+    'A reply is `{"ok": true, "data": {…}}` or `{"ok": false, "error": "…", "code": "…", "retryable": false}`, and its status agrees with `ok`. Branch on `code` and `retryable`: the sentence is for people. TAXII, MISP and MCP keep their own shapes.',
     'A check may need a provider key or data that this deployment lacks. `GET /v1/checks` needs no key, and says which are available.',
   ],
   Verdicts: [

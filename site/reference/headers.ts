@@ -47,7 +47,7 @@ export function listReplyHeaders({ priceUsd, access }: Route, status: number): R
     isSale && access === 'x402' && 'PAYMENT-RESPONSE',
     status === 402 && access === 'x402' && 'PAYMENT-REQUIRED',
     status === 405 && 'Allow',
-    (status === 429 || status === 502) && 'Retry-After',
+    [429, 502, 503].includes(status) && 'Retry-After',
     isCapped && ['RateLimit-Limit', 'RateLimit-Remaining', 'RateLimit-Reset'],
   ]
   return Object.fromEntries(names.flat().flatMap((name) => (name ? [[name, refer('headers', name)]] : [])))

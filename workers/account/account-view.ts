@@ -22,7 +22,7 @@ export const accountSchema = z.object({
 })
 
 export function requireAccount(account: Account | null): Account {
-  if (!account) throw new Refusal(404, 'customer_id names no account.')
+  if (!account) throw new Refusal('not_found', 'customer_id names no account.')
   return account
 }
 

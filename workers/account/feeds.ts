@@ -28,9 +28,9 @@ const syncRoute = defineOperation({
 function requireFeed(name: string, settings: Settings): Feed {
   const feeds = listFeeds(settings)
   const feed = feeds.find((one) => one.name === name)
-  if (!feed) throw new Refusal(400, `feed must be one of: ${feeds.map((one) => one.name).join(', ')}.`)
+  if (!feed) throw new Refusal('invalid_request', `feed must be one of: ${feeds.map((one) => one.name).join(', ')}.`)
   const reason = getOffReason(feed, settings)
-  if (reason) throw new Refusal(400, `feed ${feed.name} is disabled. ${reason}`)
+  if (reason) throw new Refusal('invalid_request', `feed ${feed.name} is disabled. ${reason}`)
   return feed
 }
 

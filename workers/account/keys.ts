@@ -66,7 +66,7 @@ async function create(env: Env, accountId: string, name: string | undefined) {
 
 async function revoke(env: Env, input: z.infer<typeof revocation.input>, owner: { accountId?: string } = {}) {
   const keyId = await revokeKey(env, { keyId: input.key_id, apiKey: input.api_key, ...owner })
-  if (!keyId) throw new Refusal(404, `${input.key_id ? 'key_id' : 'api_key'} names no key.`)
+  if (!keyId) throw new Refusal('not_found', `${input.key_id ? 'key_id' : 'api_key'} names no key.`)
   return { key_id: keyId, revoked: true as const }
 }
 
@@ -93,7 +93,9 @@ export const keyRoutes: Route[] = [
     async run(input, { env, caller }) {
       const live = (await listKeys(env, caller.accountId)).filter((key) => key.revoked_at === null)
       if (live.length >= MOST_LIVE_KEYS)
-        throw new Refusal(400, `An account may hold ${MOST_LIVE_KEYS} keys. Revoke one first.`)
+        throw new Refusal('limit_reached', `An account may hold ${MOST_LIVE_KEYS} keys. Revoke one first.`, {
+          status: 400,
+        })
       return create(env, caller.accountId, input.label)
     },
   }),

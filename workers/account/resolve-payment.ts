@@ -34,11 +34,14 @@ export const resolvePaymentRoute: Route = defineOperation({
     const row = await env.ACCOUNTS.prepare('SELECT state, transaction_id FROM payments WHERE id = ?')
       .bind(request_id)
       .first<PaymentRow>()
-    if (!row) throw new Refusal(404, 'No payment has this request_id.')
+    if (!row) throw new Refusal('not_found', 'No payment has this request_id.')
     if (row.state === outcome) return { request_id, outcome, transaction: row.transaction_id || null }
     if (row.state === 'settled' || row.state === 'failed') {
-      throw new Refusal(409, `This payment is already recorded as ${row.state}.`)
+      throw new Refusal('conflict', `This payment is already recorded as ${row.state}.`)
     }
-    throw new Refusal(409, 'An attempt on this payment is under way. Try again in a minute.')
+    throw new Refusal('conflict', 'An attempt on this payment is under way. Try again in a minute.', {
+      retryable: true,
+      retryAfter: 60,
+    })
   },
 })

@@ -20,7 +20,8 @@ export default {
       const requestId = crypto.randomUUID()
       console.error(JSON.stringify({ event: 'surface.unreachable', request_id: requestId, surface }))
       const error = 'The service could not answer. Retry under the same Idempotency-Key.'
-      return Response.json({ ok: false, error }, { status: 500, headers: { 'x-request-id': requestId } })
+      const failure = { ok: false, error, code: 'internal', retryable: true }
+      return Response.json(failure, { status: 500, headers: { 'x-request-id': requestId } })
     }
   },
 } satisfies ExportedHandler<Record<Surface, Fetcher>>

@@ -17,7 +17,8 @@ export const resultRoutes: Route[] = [
       // A page that called the open link check polls here.
       c.set('replyHeaders', { 'access-control-allow-origin': '*' })
       const result = await readScan(c.env, c.req.param('analysis_id') ?? '')
-      if (!result) throw new Refusal(404, `analysis_id names no scan. Results are kept for ${RESULT_DAYS} days.`)
+      if (!result)
+        throw new Refusal('not_found', `analysis_id names no scan. Results are kept for ${RESULT_DAYS} days.`)
       return succeed(result)
     },
   },

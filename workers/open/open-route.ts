@@ -41,9 +41,13 @@ async function serve(c: RequestContext, check: Check): Promise<Response> {
   c.set('replyHeaders', toRateLimitHeaders(allowance))
   if (!allowance.granted) {
     const advice = accountId ? 'The metered routes have no cap.' : `An API key raises it to ${ACCOUNT_CAP}.`
-    throw new Refusal(429, `The cap of ${meter.limit} open calls a day is used up until midnight UTC. ${advice}`, {
-      retryAfter: getSecondsToReset(allowance),
-    })
+    throw new Refusal(
+      'rate_limited',
+      `The cap of ${meter.limit} open calls a day is used up until midnight UTC. ${advice}`,
+      {
+        retryAfter: getSecondsToReset(allowance),
+      },
+    )
   }
 
   const context = createCheckContext(c.env, getDeadlineMs(check), {

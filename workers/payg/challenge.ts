@@ -26,7 +26,7 @@ export async function createChallenge(env: Env, product: Product, error: string)
   if (accepts.length === 0) return noFeePayer()
   const extensions = { bazaar: getBazaar(product.check) }
   const required = { x402Version: 2, error, resource: describeResource(product), accepts, extensions }
-  return new Refusal(402, error, {
+  return new Refusal('payment_required', error, {
     headers: { 'payment-required': encodeHeader(required) },
     body: { x402Version: 1, accepts: listV1Requirements(product) },
   })

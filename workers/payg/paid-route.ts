@@ -52,7 +52,11 @@ export function paidRoute(listing: Listing): Route {
 async function serve(c: RequestContext, listing: Listing): Promise<Response> {
   const product = toProduct(listing, getOrigin(c), requirePayees(c.env))
   if (product.payees.length === 0)
-    throw new Refusal(404, 'This check may outlast a payment on Solana, and this deployment has no X402_PAY_TO_EVM.')
+    throw new Refusal(
+      'not_configured',
+      'This check may outlast a payment on Solana, and this deployment has no X402_PAY_TO_EVM.',
+      { status: 404 },
+    )
   try {
     const header = c.req.header('payment-signature') || c.req.header('x-payment')
     if (!header) throw new PaymentRefused(`This call costs $${formatUsd(product.price)} in USDC, paid over x402.`)

@@ -31,8 +31,7 @@ export async function requireAvailable(env: Env, check: Check): Promise<void> {
   const { available, needs } = getAvailability(check, env, await getLoadedParts(env))
   if (available) return
   const isCorpusAtFault = getAvailability(check, env, new Set(Object.keys(corpusParts) as CorpusPart[])).available
-  throw new Refusal(
-    isCorpusAtFault ? 500 : 502,
-    `No verdict: ${check.name} needs ${needs.join('; ')}. A retry cannot help.`,
-  )
+  throw new Refusal('not_configured', `No verdict: ${check.name} needs ${needs.join('; ')}. A retry cannot help.`, {
+    status: isCorpusAtFault ? 500 : 502,
+  })
 }

@@ -20,7 +20,7 @@ async function serve(c: RequestContext): Promise<Response> {
   // Imported late, because the build reads these routes before there is any content.
   // biome-ignore lint/correctness/noUndeclaredDependencies: the build supplies it.
   const file = (await import('site-content')).default[c.req.path]
-  if (!file) throw new Refusal(404, 'There is no such file.')
+  if (!file) throw new Refusal('not_found', 'There is no such file.')
   // The Host header is the caller's, and may hold quotes.
   const origin = getOrigin(c).replace(/["'`&$;(){}!*<>\\]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)
   return new Response(file.text.replaceAll(ORIGIN_MARK, origin), {

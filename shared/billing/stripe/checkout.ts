@@ -46,7 +46,7 @@ export async function startSubscription(buyer: Buyer, offer: OfferName): Promise
   const running = subscriptions.filter(isRunning).map((subscription) => subscription.offer)
   if (running.includes(offer)) {
     throw new Refusal(
-      409,
+      'conflict',
       `plan ${offer} is already subscribed to. Change its card or cancel it in the billing portal.`,
     )
   }
@@ -72,21 +72,28 @@ export async function startSubscription(buyer: Buyer, offer: OfferName): Promise
 export async function openPortal({ env, caller, origin }: Buyer): Promise<string> {
   requireCards(env)
   const [subscription] = await listSubscriptions(env, caller.accountId)
-  if (!subscription) throw new Refusal(409, 'This account has never had a subscription or a card on file.')
+  if (!subscription) throw new Refusal('conflict', 'This account has never had a subscription or a card on file.')
   const portal = { customer: subscription.customer, return_url: `${origin}/topup` }
   return (await ask(env, pageSchema, (stripe) => stripe.billingPortal.sessions.create(portal))).url
 }
 
 function requireCards(settings: Settings): void {
   if (takesCards(settings)) return
-  throw new Refusal(404, `Stripe is not set up here. For credit or a plan, contact ${describeContact(settings)}.`)
+  throw new Refusal(
+    'not_configured',
+    `Stripe is not set up here. For credit or a plan, contact ${describeContact(settings)}.`,
+    { status: 404 },
+  )
 }
 
 /** The operator's plan would outrank this one, which would then be paid for in vain. */
 async function requireUpgrade({ env, caller }: Buyer, offer: Exclude<OfferName, 'metered'>): Promise<void> {
   const { ownPlan = 'personal' } = (await getAccount(env, caller.accountId)) ?? {}
   if (PLANS_BEST_FIRST.indexOf(offer) < PLANS_BEST_FIRST.indexOf(ownPlan)) return
-  throw new Refusal(409, `plan ${offer} cannot replace ${ownPlan}. To change it, contact ${describeContact(env)}.`)
+  throw new Refusal(
+    'conflict',
+    `plan ${offer} cannot replace ${ownPlan}. To change it, contact ${describeContact(env)}.`,
+  )
 }
 
 /** While Stripe's event is late, someone who has paid sees no plan, and is apt to pay again. */
@@ -97,7 +104,7 @@ async function refuseSecondPayment(buyer: Buyer, offer: OfferName, known: Subscr
   // A session of test mode, say, is unknown in live mode.
   if (!reply.ok && reply.kind !== 'rejected') throw toRefusal(buyer.env, reply)
   if (!reply.ok || reply.value.status !== 'complete' || known.some(({ id }) => id === reply.value.subscription)) return
-  throw new Refusal(409, `plan ${offer} has been paid for, and starts as soon as Stripe confirms that.`)
+  throw new Refusal('conflict', `plan ${offer} has been paid for, and starts as soon as Stripe confirms that.`)
 }
 
 function selectSession({ env, caller }: Buyer, offer: OfferName): D1PreparedStatement {
@@ -119,14 +126,15 @@ async function getLineItem(env: Env, offer: OfferName): Promise<Stripe.Checkout.
 async function getMeteredPrice(env: Env): Promise<string> {
   const { STRIPE_METERED_PRICE: id = '' } = env
   const contact = describeContact(env)
-  if (!listOffers(env).includes('metered')) throw new Refusal(404, `plan metered is not offered here. Ask ${contact}.`)
+  if (!listOffers(env).includes('metered'))
+    throw new Refusal('not_configured', `plan metered is not offered here. Ask ${contact}.`, { status: 404 })
   const { currency, unit_amount, recurring } = await ask(env, priceSchema, (stripe) => stripe.prices.retrieve(id))
   const meterId = currency === 'usd' && unit_amount === 1 && recurring?.meter
   const meter = meterId ? await ask(env, meterSchema, (stripe) => stripe.billing.meters.retrieve(meterId)) : null
   const eventName = getMeterEventName(env)
   if (meter?.event_name === eventName && meter.default_aggregation.formula === 'sum') return id
   throw new Refusal(
-    502,
+    'not_configured',
     `STRIPE_METERED_PRICE must be $0.01 a unit, on a meter that sums ${eventName}. Tell ${contact}.`,
   )
 }
@@ -168,7 +176,7 @@ async function ask<T>(env: Env, schema: z.ZodType<T>, call: (stripe: Stripe) => 
 function toRefusal(env: Env, { kind }: StripeFailure): Refusal {
   const cause = kind === 'unknown' ? 'gave no usable answer' : 'refused the request'
   return new Refusal(
-    502,
+    'source_unavailable',
     `Stripe ${cause}, and nothing was charged. If a retry fails, contact ${describeContact(env)}.`,
   )
 }

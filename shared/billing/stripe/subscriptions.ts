@@ -50,7 +50,8 @@ export async function recordSubscription(env: Env, report: Report): Promise<void
   const current = await askStripe(env, z.object({ status: z.string() }), (stripe) =>
     stripe.subscriptions.retrieve(report.id),
   )
-  if (!current.ok) throw new Refusal(502, 'Stripe could not be asked about the subscription. Send the event again.')
+  if (!current.ok)
+    throw new Refusal('source_unavailable', 'Stripe could not be asked about the subscription. Send the event again.')
   await save(env, { ...report, status: current.value.status }, '>=')
 }
 

@@ -63,12 +63,20 @@ export function requirePayees(settings: Settings): Payee[] {
     const { name, form } = PAYEE_SETTINGS[network.chain]
     const payTo = settings[name]?.trim()
     if (payTo && !form.test(payTo))
-      throw new Refusal(500, `This deployment's ${name} is not an address. A retry cannot help until it is.`)
+      throw new Refusal(
+        'not_configured',
+        `This deployment's ${name} is not an address. A retry cannot help until it is.`,
+        { status: 500 },
+      )
     return payTo ? [{ network, payTo }] : []
   })
   if (payees.length === 0)
-    throw new Refusal(404, 'Pay-per-call is off: this deployment has neither X402_PAY_TO_EVM nor X402_PAY_TO_SOLANA.')
+    throw new Refusal(
+      'not_configured',
+      'Pay-per-call is off: this deployment has neither X402_PAY_TO_EVM nor X402_PAY_TO_SOLANA.',
+      { status: 404 },
+    )
   if (!settings.X402_FACILITATOR_URL)
-    throw new Refusal(502, 'Pay-per-call needs X402_FACILITATOR_URL. A retry cannot help until it is set.')
+    throw new Refusal('not_configured', 'Pay-per-call needs X402_FACILITATOR_URL. A retry cannot help until it is set.')
   return payees
 }

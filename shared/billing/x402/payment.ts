@@ -126,5 +126,5 @@ function parse<T>(schema: z.ZodType<T>, json: unknown): T {
 }
 
 function malformed(reason: string): Refusal {
-  return new Refusal(400, `The payment header is malformed. ${reason}`)
+  return new Refusal('invalid_request', `The payment header is malformed. ${reason}`)
 }

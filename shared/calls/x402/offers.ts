@@ -43,7 +43,7 @@ export function listV1Requirements(product: Product): object[] {
 }
 
 export function noFeePayer(): Refusal {
-  return new Refusal(502, 'The x402 facilitator names no fee payer for Solana. A retry may help.')
+  return new Refusal('source_unavailable', 'The x402 facilitator names no fee payer for Solana. A retry may help.')
 }
 
 /** What to ask the facilitator. Of all that the client sent, only the signed payload is passed on. */

@@ -13,7 +13,7 @@ import {
 } from '../../billing/x402/settlements.ts'
 import { type CheckResult, getLongestRunMs } from '../../checks/run-check.ts'
 import type { Env } from '../../platform/env.ts'
-import { Refusal } from '../../platform/errors.ts'
+import { adviseOnRetry, Refusal } from '../../platform/errors.ts'
 import { logError } from '../../platform/log.ts'
 import type { Micros } from '../../platform/money.ts'
 import { SECOND, sleep } from '../../platform/time.ts'
@@ -91,9 +91,9 @@ async function verifyAndWork(env: Env, { requestId, product, payment, work }: Or
   const request = await matchPayment(context, product, payment)
   const reading = await verifyPayment(context, request)
   if (!reading.ok) {
-    const advice = reading.permanent ? 'A retry cannot help.' : 'A retry may help.'
-    const message = `The payment was neither verified nor charged: the x402 facilitator ${reading.reason}. ${advice}`
-    throw new Refusal(502, message, { retryAfter: reading.retryAfter })
+    const retryable = !reading.permanent
+    const message = `The payment was neither verified nor charged: the x402 facilitator ${reading.reason}. ${adviseOnRetry(retryable)}`
+    throw new Refusal('source_unavailable', message, { retryable, retryAfter: reading.retryAfter })
   }
   const { isValid, invalidReason, payer: reported } = reading.value
   if (!isValid) throw new PaymentRefused(`The facilitator refused the payment (${invalidReason || 'no reason given'}).`)
@@ -133,12 +133,12 @@ function requireSettled({ state, transaction, reason }: Outcome): string {
 function refuseReuse({ state }: PaymentRow): Error {
   return state === 'settled' || state === 'failed'
     ? new PaymentRefused('This payment was already used for another request.')
-    : new Refusal(409, 'This payment is in use for another request.')
+    : new Refusal('conflict', 'This payment is in use for another request.')
 }
 
 function unknownOutcome(): Refusal {
   return new Refusal(
-    503,
+    'settlement_pending',
     'The payment may have settled. Do not pay again: resend this request with the same payment to get the answer.',
     { retryAfter: 5, body: { settlement: 'pending' } },
   )

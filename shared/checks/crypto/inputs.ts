@@ -3,7 +3,6 @@ import { parsedField } from '../../identifiers/fields.ts'
 import { InvalidValue } from '../../identifiers/invalid.ts'
 import { type Chain, parseWallet, type Wallet } from '../../identifiers/wallet.ts'
 import { Refusal } from '../../platform/errors.ts'
-import { NOT_A_CONTRACT, UNSUPPORTED_CHAIN } from '../../providers/goplus.ts'
 import type { Reading } from '../../verdicts/reading.ts'
 
 const ETHEREUM = '1'
@@ -36,7 +35,7 @@ export function resolveChainId({ chain }: Wallet, given?: string | null): string
   const chainId = given ?? (chain === 'solana' ? chain : ETHEREUM)
   if ((chain === 'solana') !== (chainId === 'solana')) {
     throw new Refusal(
-      400,
+      'invalid_request',
       `chain_id does not fit the address, which is ${chain === 'evm' ? 'an EVM' : 'a Solana'} one.`,
     )
   }
@@ -46,6 +45,8 @@ export function resolveChainId({ chain }: Wallet, given?: string | null): string
 /** Turns GoPlus's complaints about the request into a 400, since no retry will change them. */
 export function refuseUncovered(reading: Reading<unknown>): void {
   if (reading.ok) return
-  if (reading.reason === UNSUPPORTED_CHAIN) throw new Refusal(400, 'chain_id names a chain that GoPlus does not cover.')
-  if (reading.reason === NOT_A_CONTRACT) throw new Refusal(400, 'contract_address is not a contract on this chain.')
+  if (reading.cause === 'unsupported_chain')
+    throw new Refusal('invalid_request', 'chain_id names a chain that GoPlus does not cover.')
+  if (reading.cause === 'not_a_contract')
+    throw new Refusal('invalid_request', 'contract_address is not a contract on this chain.')
 }

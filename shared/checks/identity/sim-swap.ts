@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { parsedField } from '../../identifiers/fields.ts'
 import { parsePhone } from '../../identifiers/phone.ts'
-import { Refusal } from '../../platform/errors.ts'
+import { adviseOnRetry, Refusal } from '../../platform/errors.ts'
 import { usd } from '../../platform/money.ts'
 import { getCarrierReport } from '../../providers/twilio.ts'
 import type { CacheEntry } from '../../verdicts/cache.ts'
@@ -10,6 +10,14 @@ import { classify, describeFreshness, freshnessShape } from '../../verdicts/fres
 import { defineCheck } from '../check.ts'
 
 const phoneEntry = (e164: string): CacheEntry => ({ policy: 'sim-swap', subject: e164, personal: true })
+
+/** Each lookup costs money, and a carrier that is silent now will be so a second later. */
+const SILENCE_SECONDS = 300
+
+function refuseSilence({ why, permanent }: { why: string; permanent: boolean }): Refusal {
+  const message = `No verdict: ${why} ${adviseOnRetry(!permanent)}`
+  return new Refusal('no_verdict', message, permanent ? {} : { retryable: true, retryAfter: SILENCE_SECONDS })
+}
 
 export const simSwap = defineCheck({
   name: 'sim-swap',
@@ -39,7 +47,7 @@ export const simSwap = defineCheck({
         found.ok && found.value.known ? classify({ flagged: found.value.swapped, degraded: false }) : null,
     })
     const report = requireAnswer(reading).value
-    if (!report.known) throw new Refusal(503, `No verdict: ${report.why}`)
+    if (!report.known) throw refuseSilence(report)
     const coverage = assess({ restsOn: [reading], flagged: report.swapped })
     return {
       ...coverage,

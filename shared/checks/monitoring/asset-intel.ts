@@ -38,7 +38,11 @@ const toNames = (assets: Indicator[]) => assets.map((asset) => asset.value)
 const register: Action = async (env, accountId, assets) => {
   const total = await addAssets(env, accountId, assets, await readHeads(env))
   if (total === null) {
-    throw new Refusal(400, `assets would take the account past its limit of ${MOST_ASSETS}, so none was registered.`)
+    throw new Refusal(
+      'limit_reached',
+      `assets would take the account past its limit of ${MOST_ASSETS}, so none was registered.`,
+      { status: 400 },
+    )
   }
   const found = await sweepAssets(env, assets)
   return report(found, getCoverage, { registered: toNames(assets), count: assets.length, total_assets: total })
@@ -93,7 +97,7 @@ export const assetIntel = defineCheck({
   failures: [500],
   isFree: ({ action }) => action === 'list' || action === 'remove',
   async run({ action, assets }, { env, accountId }) {
-    if (!accountId) throw new Refusal(401, 'Assets belong to an account, so this check needs an API key.')
+    if (!accountId) throw new Refusal('invalid_key', 'Assets belong to an account, so this check needs an API key.')
     const distinct = [...new Map(assets?.map((asset) => [asset.value, asset])).values()]
     return { register, sweep, list, remove }[action](env, accountId, distinct)
   },

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Share } from '../../egress/egress.ts'
 import { domainField, emailField, phoneField, publicUrlField } from '../../identifiers/fields.ts'
 import { walletField } from '../../identifiers/wallet.ts'
 import { usd } from '../../platform/money.ts'
@@ -7,7 +8,6 @@ import { randomHex } from '../../platform/vault.ts'
 import { BREACH_PROVIDERS } from '../../providers/email-breaches.ts'
 import { assess, getCoverage, mergeEvidence } from '../../verdicts/coverage.ts'
 import { type CheckContext, defineCheck } from '../check.ts'
-import { shareConnections } from './campaign/lanes.ts'
 import type { Probe } from './campaign/probe.ts'
 import * as probes from './campaign/probes.ts'
 import {
@@ -42,6 +42,14 @@ const input = z.object({ campaign_name: z.string().max(200).nullish(), ...lists 
   },
   { error: `must hold 1 to ${MOST_INDICATORS} indicators in all, in ${LIST_NAMES.join(', ')}` },
 )
+
+/** No host or source can take all six connections while it hangs. */
+const fairShare: Share = {
+  getLanes: ({ source, url }) => [
+    { name: source, width: 4 },
+    { name: `${source} ${new URL(url).host}`, width: 2 },
+  ],
+}
 
 export const campaignScan = defineCheck({
   name: 'campaign-scan',
@@ -86,7 +94,7 @@ export const campaignScan = defineCheck({
   },
   deadlineMs: 30 * SECOND,
   async run(request, context) {
-    const items = await Promise.all(scanAll(request, { ...context, egress: shareConnections(context.egress) }))
+    const items = await Promise.all(scanAll(request, { ...context, egress: context.egress.within(fairShare) }))
     const indicators = items.map(({ report }) => report)
     const evidence = mergeEvidence(items.map((item) => item.evidence))
     const hasCompleteItem = indicators.some(({ degraded }) => !degraded)

@@ -17,7 +17,7 @@ const placeShape = { file: z.string().nullable(), line: z.int() }
 function textField(name: string): z.ZodString {
   return z.string().refine((text) => {
     if (Buffer.byteLength(text) <= MOST_TEXT_BYTES) return true
-    throw new Refusal(413, `${name} is larger than the limit of 1 MiB (1,048,576 bytes of UTF-8). Split it.`)
+    throw new Refusal('too_large', `${name} is larger than the limit of 1 MiB (1,048,576 bytes of UTF-8). Split it.`)
   })
 }
 

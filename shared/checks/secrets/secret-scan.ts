@@ -8,9 +8,9 @@ import type { Reading } from '../../verdicts/reading.ts'
 import { getProviderNeed } from '../../verdicts/sources.ts'
 import { type CheckContext, defineCheck } from '../check.ts'
 import { domainsInput, summarise, summaryShape } from './findings.ts'
-import { createLanes, type GetLane } from './published/lanes.ts'
 import { publishedSecretSchema, type SourceScan, scanSource } from './published/scan-source.ts'
-import { SOURCES } from './published/source.ts'
+import { createSearchShare } from './published/share.ts'
+import { SOURCES, type SourceName } from './published/source.ts'
 
 const coverageSchema = z.object({
   domain: z.string(),
@@ -51,8 +51,7 @@ export const secretScan = defineCheck({
   sources: { restsOn: ['github', 'npm', 'pypi', 'dockerhub', 'huggingface'], enrichedBy: ['postman'] },
   deadlineMs: 73 * SECOND,
   async run({ domains }, context) {
-    const getLane = createLanes(context.egress, domains.length)
-    const results = await Promise.all(domains.map((domain) => scanDomain(domain, context, getLane)))
+    const results = await Promise.all(domains.map((domain) => scanDomain(domain, context, domains.length === 1)))
     const scans = results.flatMap((result) => result.scans)
     const findings = scans.flatMap((scan) => scan.findings).sort(bySeverity)
     const verdict = assess({ ...weigh(scans), flagged: findings.length > 0 })
@@ -64,18 +63,19 @@ export const secretScan = defineCheck({
   },
 })
 
-async function scanDomain(domain: string, context: CheckContext, getLane: GetLane): Promise<DomainScan> {
+async function scanDomain(domain: string, context: CheckContext, isOnlyDomain: boolean): Promise<DomainScan> {
   const owner = getOwner(domain)
   // A result from before a source was configured is no longer complete.
   const configured = SOURCES.filter((source) => !getProviderNeed(source, context.settings))
   const isDone = (scan: SourceScan) => scan.reading.ok || !configured.includes(scan.source)
+  const search = (source: SourceName) => {
+    const egress = context.egress.within(createSearchShare(domain, source, isOnlyDomain))
+    return scanSource({ ...context, egress }, owner, source)
+  }
   const { value, cached } = await context.cache.remember(
     { policy: 'secret-scan', subject: `${domain} ${configured}` },
     {
-      load: () =>
-        Promise.all(
-          SOURCES.map((source) => scanSource({ ...context, egress: getLane(domain, source) }, owner, source)),
-        ),
+      load: () => Promise.all(SOURCES.map(search)),
       classify(scans) {
         if (scans.some((scan) => scan.findings.length > 0)) return 'flagged'
         return scans.every(isDone) ? 'clean' : null

@@ -23,6 +23,6 @@ export const eraseRoute: Route = defineOperation({
     if (email && !source && !indicator) return { erased: await eraseEmail(env, email) }
     if (source && !email && !indicator) return { erased: await eraseSource(env, source) }
     if (indicator && !email && !source) return { erased: await eraseIndicator(env, indicator) }
-    throw new Refusal(400, 'Send exactly one of email, source and indicator.')
+    throw new Refusal('invalid_request', 'Send exactly one of email, source and indicator.')
   },
 })

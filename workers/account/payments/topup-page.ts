@@ -27,7 +27,7 @@ async function findDestination(c: RequestContext, form: URLSearchParams): Promis
   const offer = OFFER_NAMES.find((name) => name === choice)
   // With no script to tick its button, a typed amount beside another choice leaves in doubt what was meant.
   if (choice !== 'other' && form.get('amount_usd')) {
-    throw new Refusal(400, 'Choose “Another amount” to pay the amount that you typed, or clear it.')
+    throw new Refusal('invalid_request', 'Choose “Another amount” to pay the amount that you typed, or clear it.')
   }
   if (offer) return startSubscription(buyer, offer)
   const amount = choice === 'other' ? form.get('amount_usd') : choice

@@ -16,11 +16,18 @@ export const stripeWebhookRoute: Route = {
   replies: describeReplies(z.object({ received: z.literal(true), handled: z.boolean() }), [400, 404, 502]),
   async handle(c) {
     const secret = c.env.STRIPE_WEBHOOK_SECRET
-    if (!secret) throw new Refusal(404, 'This route is off, because no STRIPE_WEBHOOK_SECRET is set.')
+    if (!secret)
+      throw new Refusal('not_configured', 'This route is off, because no STRIPE_WEBHOOK_SECRET is set.', {
+        status: 404,
+      })
     const body = await readBytes(c.req.raw, { bytes: 2 ** 20 })
     const signature = c.req.header('stripe-signature')
     const event = signature && (await verifyStripeEvent(body, signature, secret))
-    if (!event) throw new Refusal(400, 'Stripe-Signature is missing, too old, or does not match an event in the body.')
+    if (!event)
+      throw new Refusal(
+        'invalid_request',
+        'Stripe-Signature is missing, too old, or does not match an event in the body.',
+      )
     return succeed({ received: true, handled: await applyEvent(c.env, event) })
   },
 }

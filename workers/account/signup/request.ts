@@ -34,7 +34,11 @@ const operation = defineOperation({
   async run({ email }, { env, origin, c }) {
     // The caller writes the Host header, and could have the token sent to a site of their own.
     if (!env.PUBLIC_URL && !LOOPBACK_ORIGIN.test(origin)) {
-      throw new Refusal(404, 'Sign-up is off at this address, because no PUBLIC_URL is set for its links.')
+      throw new Refusal(
+        'not_configured',
+        'Sign-up is off at this address, because no PUBLIC_URL is set for its links.',
+        { status: 404 },
+      )
     }
     await count(env, 'source address', getSourceNetwork(c.req.raw.headers))
     await count(env, 'mailbox', getMailbox(email))
@@ -48,7 +52,11 @@ export const requestRoute: Route = {
   handle(c) {
     if (c.env.SIGNUP_FROM_EMAIL) return operation.handle(c)
     const contact = c.env.OPERATOR_CONTACT ? ` at ${c.env.OPERATOR_CONTACT}` : ''
-    throw new Refusal(404, `Sign-up is off, because no SIGNUP_FROM_EMAIL is set. Ask the operator${contact} for a key.`)
+    throw new Refusal(
+      'not_configured',
+      `Sign-up is off, because no SIGNUP_FROM_EMAIL is set. Ask the operator${contact} for a key.`,
+      { status: 404 },
+    )
   },
 }
 
@@ -56,7 +64,9 @@ async function count(env: Env, kind: keyof typeof DAILY_CAPS, subject: string): 
   const allowance = await getDailyCap(env, `signup ${kind}`, subject).take(DAILY_CAPS[kind])
   if (allowance.granted) return
   const retryAfter = getSecondsToReset(allowance)
-  throw new Refusal(429, `This ${kind} has had its ${allowance.limit} sign-up requests of the UTC day.`, { retryAfter })
+  throw new Refusal('rate_limited', `This ${kind} has had its ${allowance.limit} sign-up requests of the UTC day.`, {
+    retryAfter,
+  })
 }
 
 async function sendLink(env: Env, to: string, link: string): Promise<void> {
@@ -69,6 +79,6 @@ async function sendLink(env: Env, to: string, link: string): Promise<void> {
     await env.EMAIL.send({ from: env.SIGNUP_FROM_EMAIL ?? '', to, subject: 'Confirm your Redshank account', text })
   } catch (error) {
     logError('signup.send_failed', error)
-    throw new Refusal(502, 'The confirmation email could not be sent. A retry may help.')
+    throw new Refusal('source_unavailable', 'The confirmation email could not be sent. A retry may help.')
   }
 }

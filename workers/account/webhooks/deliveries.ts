@@ -85,7 +85,7 @@ export const replayRoute: Route = defineOperation({
   failures: [404],
   async run({ id }, { env, caller }) {
     const replayed = requireReceiver(await getWebhook(env, caller.accountId).replay(id))
-    if (id !== undefined && replayed === 0) throw new Refusal(404, 'id names no event of the last 7 days.')
+    if (id !== undefined && replayed === 0) throw new Refusal('not_found', 'id names no event of the last 7 days.')
     return { replayed }
   },
 })

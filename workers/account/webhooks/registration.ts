@@ -10,7 +10,10 @@ import { getWebhook } from '../../../shared/webhooks/webhook.ts'
 /** The object's answer to something that needs a live registration. */
 export function requireReceiver<T>(answer: T | null): T {
   if (answer !== null) return answer
-  throw new Refusal(400, 'No webhook is registered, or a 410 disabled it. Send webhook_url to /v1/webhook/configure.')
+  throw new Refusal(
+    'invalid_request',
+    'No webhook is registered, or a 410 disabled it. Send webhook_url to /v1/webhook/configure.',
+  )
 }
 
 function findUrlFault(text: string): string | null {

@@ -1,11 +1,13 @@
 import type { CallToolResult } from '@modelcontextprotocol/server'
+import type * as z from 'zod'
 import { createApp } from '../../../shared/http/app.ts'
 import { getKeyText } from '../../../shared/http/auth.ts'
+import type { failureSchema } from '../../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext } from '../../../shared/http/route.ts'
 import { checkRoutes } from '../check-routes.ts'
 import { boundResult } from './bound.ts'
 
-type Envelope = { ok: true; data: object } | { ok: false; error: string; topup_url?: string }
+type Envelope = { ok: true; data: object } | z.output<typeof failureSchema>
 
 const ownChecks = createApp(checkRoutes)
 
@@ -32,12 +34,20 @@ export async function forward(c: RequestContext, path: string, input: unknown): 
       wait && `Retry after ${wait} seconds.`,
       envelope.topup_url && `Credits can be added at ${envelope.topup_url}.`,
     ]
-    return { ...toolError(sentences.filter(Boolean).join(' ')), _meta }
+    return toolError(sentences.filter(Boolean).join(' '), envelope, _meta)
   }
   const structuredContent = boundResult(envelope.data)
   return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent, _meta }
 }
 
-export function toolError(message: string): CallToolResult {
-  return { isError: true, content: [{ type: 'text', text: `${message} This is not a clean result.` }] }
+export function toolError(
+  message: string,
+  { code, retryable }: { code: string; retryable: boolean },
+  meta: object = {},
+): CallToolResult {
+  return {
+    isError: true,
+    content: [{ type: 'text', text: `${message} This is not a clean result.` }],
+    _meta: { ...meta, 'redshank/code': code, 'redshank/retryable': retryable },
+  }
 }

@@ -41,6 +41,6 @@ function requireKnownOrigin(c: RequestContext): void {
   const own = new URL(getOrigin(c))
   const allowed = c.env.PUBLIC_URL || own.protocol === 'https:' ? [...LOOPBACK, own.hostname] : LOOPBACK
   if (!allowed.includes(URL.parse(origin)?.hostname ?? '')) {
-    throw new Refusal(403, 'The Origin header names a site that may not call this MCP server.')
+    throw new Refusal('forbidden', 'The Origin header names a site that may not call this MCP server.')
   }
 }

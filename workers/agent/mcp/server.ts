@@ -64,10 +64,17 @@ async function readListings(c: RequestContext): Promise<CheckListing[]> {
 
 async function callTool(c: RequestContext, name: string, input: Record<string, unknown>): Promise<CallToolResult> {
   const path = name === scanResultTool.name ? toResultPath(input.analysis_id) : await findPath(c, name)
-  if (!path) return toolError('Error 400: analysis_id must be the id that scan-url or scan-file returned.')
+  if (!path)
+    return toolError('Error 400: analysis_id must be the id that scan-url or scan-file returned.', {
+      code: 'invalid_request',
+      retryable: false,
+    })
   return forward(c, path, input).catch((error) => {
     logError('mcp.forward_failed', error, { request_id: c.get('requestId') })
-    return toolError('Error 500: The check could not be reached, or its answer was lost. A retry may help.')
+    return toolError('Error 500: The check could not be reached, or its answer was lost. A retry may help.', {
+      code: 'internal',
+      retryable: true,
+    })
   })
 }
 

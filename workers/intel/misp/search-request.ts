@@ -81,6 +81,6 @@ export function parseSearch(query: object, body: unknown): Search {
   const refused = sent.find(
     ([name, value]) => UNSUPPORTED_FILTERS.includes(name) && flag.safeParse(value).data !== false,
   )
-  if (refused) throw new Refusal(400, `The filter ${refused[0]} is not supported.`)
+  if (refused) throw new Refusal('invalid_request', `The filter ${refused[0]} is not supported.`)
   return parseInput(searchSchema, Object.fromEntries(sent))
 }

@@ -45,7 +45,7 @@ export function applyTerms(terms: Terms | undefined, matchesOneOf: (list: string
 export function matchText(expression: string, list: string[]): Condition {
   const patterns = list.filter(isPattern).map((pattern) => pattern.replace(/[_\\]/g, '\\$&'))
   if (patterns.some((pattern) => Buffer.byteLength(pattern) > LONGEST_PATTERN_BYTES)) {
-    throw new Refusal(400, `A filter term with % may hold at most ${LONGEST_PATTERN_BYTES} bytes.`)
+    throw new Refusal('invalid_request', `A filter term with % may hold at most ${LONGEST_PATTERN_BYTES} bytes.`)
   }
   return [
     `lower(${expression}) IN (SELECT lower(value) FROM json_each(?))

@@ -30,7 +30,10 @@ const shareRoute = defineOperation({
   },
   async run({ report_type, title, summary }, { env, caller, origin }) {
     const id = await saveReport(env, caller.accountId, { type: report_type, title: title || null, summary })
-    if (!id) throw new Refusal(400, `An account may hold ${MOST_REPORTS} reports. Revoke one first.`)
+    if (!id)
+      throw new Refusal('limit_reached', `An account may hold ${MOST_REPORTS} reports. Revoke one first.`, {
+        status: 400,
+      })
     return link(origin, id)
   },
 })
@@ -71,7 +74,7 @@ const revokeRoute = defineOperation({
   failures: [404],
   async run({ report_id }, { env, caller }) {
     if (await deleteReport(env, caller.accountId, report_id)) return { report_id, revoked: true as const }
-    throw new Refusal(404, 'report_id names no report of this account.')
+    throw new Refusal('not_found', 'report_id names no report of this account.')
   },
 })
 
@@ -87,7 +90,7 @@ const pageRoute: Route = {
     const report = await findReport(c.env, c.req.param('id') ?? '')
     if (report) return showReport(report)
     if (c.req.header('accept')?.includes('text/html')) return showMissing()
-    throw new Refusal(404, 'There is no such report. It may have been revoked.')
+    throw new Refusal('not_found', 'There is no such report. It may have been revoked.')
   },
 }
 

@@ -28,5 +28,5 @@ export const collection: Collection = {
 export function requireCollection(c: RequestContext): Collection {
   const id = c.req.param('collection')
   if (id === collection.id || id === collection.alias) return { ...collection, id }
-  throw new Refusal(404, `There is no such collection. The only one is ${collection.alias}.`)
+  throw new Refusal('not_found', `There is no such collection. The only one is ${collection.alias}.`)
 }

@@ -30,7 +30,7 @@ function defineListing<Item>(path: string, summary: string, { member, item, view
       const where = id ? [hasStixId([id])] : []
       const { rows, paging, headers } = await readPage(c.env, new URL(c.req.url).searchParams, where)
       if (id && rows.length === 0 && (await listPublications(c.env, { where, limit: 1 })).length === 0) {
-        throw new Refusal(404, 'The collection holds no such object.')
+        throw new Refusal('not_found', 'The collection holds no such object.')
       }
       return reply({ ...paging, [member]: rows.map(view) }, headers)
     },
@@ -44,7 +44,7 @@ function refuseWrite(method: 'POST' | 'DELETE', path: string): Route {
     summary: 'Refused: the collection is read-only.',
     run(c) {
       requireCollection(c)
-      throw new Refusal(403, 'The collection is read-only.')
+      throw new Refusal('forbidden', 'The collection is read-only.')
     },
   })
 }

@@ -69,7 +69,8 @@ export function hasStixId(ids: string[]): Condition {
 
 function readFilters(query: URLSearchParams): Filters {
   const repeated = Object.keys(filterSchema.shape).find((name) => query.getAll(name).length > 1)
-  if (repeated) throw new Refusal(400, `${repeated} may be given only once. Separate its values by commas.`)
+  if (repeated)
+    throw new Refusal('invalid_request', `${repeated} may be given only once. Separate its values by commas.`)
   const { next, ...sent } = parseInput(filterSchema, Object.fromEntries(query))
   if (!next) return sent
   const carried = readNext(next)
@@ -80,7 +81,7 @@ function readNext(next: string): Filters {
   try {
     return filterSchema.required({ added_after: true }).parse(JSON.parse(Buffer.from(next, 'base64url').toString()))
   } catch {
-    throw new Refusal(400, 'next must be the value that an earlier page gave.')
+    throw new Refusal('invalid_request', 'next must be the value that an earlier page gave.')
   }
 }
 

@@ -39,7 +39,7 @@ export const taxiiRoutes: Route[] = [
     path: `${API_ROOT}status/:status/`,
     summary: 'Always 404: a read-only server has no writes to report on.',
     run() {
-      throw new Refusal(404, 'There is no such status.')
+      throw new Refusal('not_found', 'There is no such status.')
     },
   }),
 ]

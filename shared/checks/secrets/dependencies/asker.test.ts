@@ -1,5 +1,4 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { THROTTLED } from '../../../egress/egress.ts'
 import { answered, type Reading, unanswered } from '../../../verdicts/reading.ts'
 import type { CheckContext } from '../../check.ts'
 import { createAsker } from './asker.ts'
@@ -8,8 +7,8 @@ beforeEach(() => vi.useFakeTimers())
 afterEach(() => vi.useRealTimers())
 
 const fine = answered('npm', 1)
-const spent = (retryAfter: number, reason = 'has no budget') =>
-  unanswered('npm', 'rate_limited', reason, { retryAfter })
+const spent = (retryAfter: number, cause?: 'throttled') =>
+  unanswered('npm', 'rate_limited', 'has no budget left', { retryAfter, cause })
 
 /** The statuses of `count` questions, and how many requests they took. */
 async function play(count: number, replies: Reading<number>[], subrequests = 100) {
@@ -30,8 +29,8 @@ test('a spent budget is waited out while time remains', async () => {
 })
 
 test("the provider's own 429 is waited out only after it has answered", async () => {
-  expect(await play(2, [fine, spent(7, THROTTLED)])).toEqual(['ok,ok', 3])
-  expect(await play(2, [spent(7, THROTTLED)])).toEqual(['rate_limited,rate_limited', 1])
+  expect(await play(2, [fine, spent(7, 'throttled')])).toEqual(['ok,ok', 3])
+  expect(await play(2, [spent(7, 'throttled')])).toEqual(['rate_limited,rate_limited', 1])
 })
 
 test('nothing is asked past the allowance, or of a provider that is down', async () => {

@@ -1,4 +1,3 @@
-import { THROTTLED } from '../../../egress/egress.ts'
 import { isRationed } from '../../../egress/limits.ts'
 import { SECOND, sleep } from '../../../platform/time.ts'
 import { type Reading, type Unanswered, unanswered } from '../../../verdicts/reading.ts'
@@ -40,7 +39,7 @@ export function createAsker(source: Provider, context: CheckContext, allowance: 
       if (reading.status === 'rate_limited') {
         const wait = (reading.retryAfter ?? 2) * SECOND
         // A provider that throttles our very first request is not suffering from our pace.
-        const isWorthWaiting = hasAnswered || reading.reason !== THROTTLED
+        const isWorthWaiting = hasAnswered || reading.cause !== 'throttled'
         if (isWorthWaiting && Date.now() + wait < context.deadline - SECOND) await sleep(wait)
         else gaveUp = reading
       } else if (reading.status === 'timeout' && hasAnswered && Date.now() >= context.deadline) return notReached
