@@ -1,14 +1,14 @@
 import { DurableObject } from 'cloudflare:workers'
-import { commitDecisions, readStandings } from '../shared/billing/commit.ts'
-import { decide, type Hold, type Operation } from '../shared/billing/decide.ts'
+import { commitDecisions, readCallRecords } from '../shared/billing/commit.ts'
+import { decide, type Hold, type TillRequest } from '../shared/billing/decide.ts'
 import { sendEvents } from '../shared/billing/metering.ts'
-import type { Call, Outcome, Sale, Till } from '../shared/billing/till.ts'
+import type { Bill, Call, Till, TillReply } from '../shared/billing/till.ts'
 import type { Env } from '../shared/platform/env.ts'
 import { requestRelay } from '../shared/webhooks/notices.ts'
 
 interface Waiter {
-  operation: Operation
-  resolve(outcome: Outcome): void
+  request: TillRequest
+  resolve(reply: TillReply): void
   reject(error: unknown): void
 }
 
@@ -28,15 +28,15 @@ export class TillObject extends DurableObject<Env> implements Till {
       this.#holds.set(requestId, { ...hold, orphaned: true })
   }
 
-  hold(call: Call, lapsesAt: number): Promise<Outcome> {
+  hold(call: Call, lapsesAt: number): Promise<TillReply> {
     return this.#enqueue({ kind: 'hold', call, lapsesAt })
   }
 
-  charge(sales: [Call, Sale][]): Promise<Outcome[]> {
-    return Promise.all(sales.map(([call, sale]) => this.#enqueue({ kind: 'charge', call, sale })))
+  charge(bills: [Call, Bill][]): Promise<TillReply[]> {
+    return Promise.all(bills.map(([call, bill]) => this.#enqueue({ kind: 'charge', call, bill })))
   }
 
-  annul(call: Call): Promise<Outcome> {
+  annul(call: Call): Promise<TillReply> {
     return this.#enqueue({ kind: 'annul', call })
   }
 
@@ -48,9 +48,9 @@ export class TillObject extends DurableObject<Env> implements Till {
     return this.#getLiveHolds().length
   }
 
-  #enqueue(operation: Operation): Promise<Outcome> {
-    const { promise, resolve, reject } = Promise.withResolvers<Outcome>()
-    this.#waiting.push({ operation, resolve, reject })
+  #enqueue(request: TillRequest): Promise<TillReply> {
+    const { promise, resolve, reject } = Promise.withResolvers<TillReply>()
+    this.#waiting.push({ request, resolve, reject })
     if (!this.#working) this.ctx.waitUntil(this.#work())
     return promise
   }
@@ -65,7 +65,7 @@ export class TillObject extends DurableObject<Env> implements Till {
       try {
         await this.#process(batch)
       } catch (error) {
-        // Alone, an operation that the database refuses fails nobody else.
+        // Alone, a request that the database refuses fails nobody else.
         for (const waiter of batch)
           await (batch.length > 1 ? this.#process([waiter]) : Promise.reject(error)).catch(waiter.reject)
       }
@@ -74,16 +74,16 @@ export class TillObject extends DurableObject<Env> implements Till {
   }
 
   async #process(batch: Waiter[]): Promise<void> {
-    const operations = batch.map((waiter) => waiter.operation)
-    const standings = await readStandings(
+    const requests = batch.map((waiter) => waiter.request)
+    const records = await readCallRecords(
       this.env,
-      operations.map(({ call }) => call),
+      requests.map(({ call }) => call),
     )
-    const decisions = decide(operations, standings, this.#getLiveHolds())
+    const decisions = decide(requests, records, this.#getLiveHolds())
     await commitDecisions(this.env, decisions)
 
     for (const [requestId, hold] of decisions.holds) this.#setHold(requestId, hold)
-    for (const [index, outcome] of decisions.outcomes.entries()) batch[index]?.resolve(outcome)
+    for (const [index, reply] of decisions.replies.entries()) batch[index]?.resolve(reply)
     this.#queueEvents(decisions.charges.map(({ call }) => call.requestId))
     if (decisions.charges.some((charge) => charge.finding)) this.ctx.waitUntil(requestRelay(this.env))
   }

@@ -54,7 +54,7 @@ export async function createAccount(
   account: NewAccount,
   alongside: (accountId: string) => D1PreparedStatement[] = () => [],
 ): Promise<CreatedAccount> {
-  const { email, plan = 'personal', freeCalls = countSetting(env.FREE_CALLS, 20) } = account
+  const { email, plan = 'personal', freeCalls = countSetting(env, 'FREE_CALLS') } = account
   let accountId = createAccountId()
   while (await getAccount(env, accountId)) accountId = createAccountId()
   const { apiKey, keyId, insert } = prepareKey(env, accountId)

@@ -1,18 +1,11 @@
 import type { Env } from '../platform/env.ts'
 import { randomHex, sha256Hex } from '../platform/vault.ts'
-import type { PlanName } from './plans.ts'
 
 /** A well-formed key, not yet known to be valid. */
 export interface PresentedKey {
   hash: string
   /** The account that the key claims to belong to. */
   accountId: string
-}
-
-export interface Caller {
-  accountId: string
-  keyId: string
-  plan: PlanName
 }
 
 export interface NewKey {
@@ -49,16 +42,6 @@ export function prepareKey(env: Env, accountId: string, label: string | null = n
     'INSERT INTO api_keys (hash, id, account_id, label, last4, created_at) VALUES (?, ?, ?, ?, ?, ?)',
   ).bind(sha256Hex(apiKey), keyId, accountId, label, apiKey.slice(-4), Date.now())
   return { apiKey, keyId, insert }
-}
-
-/** Null unless the key is known, not revoked, and its account is active. */
-export function findCaller(env: Env, key: PresentedKey): Promise<Caller | null> {
-  return env.ACCOUNTS.prepare(
-    `SELECT accounts.id AS accountId, api_keys.id AS keyId, plan FROM api_keys JOIN accounts ON accounts.id = account_id
-     WHERE hash = ? AND revoked_at IS NULL AND active`,
-  )
-    .bind(key.hash)
-    .first<Caller>()
 }
 
 export async function listKeys(env: Env, accountId: string): Promise<KeyRow[]> {

@@ -5,13 +5,13 @@ import { DAY, toDay } from '../platform/time.ts'
 import { getVault } from '../platform/vault.ts'
 import { insertNotices } from '../webhooks/notices.ts'
 import { type Cover, getChargedAmount } from './cover.ts'
-import type { Charge, Decisions, Standing } from './decide.ts'
+import type { CallRecords, Charge, Decisions } from './decide.ts'
 import { insertCharges } from './ledger.ts'
 import type { Call } from './till.ts'
 
 const ANSWER_LIFETIME = DAY
 
-type StandingRow = [
+type RecordsRow = [
   plan: PlanName | null,
   planCallsUsed: number,
   freeCalls: number,
@@ -27,7 +27,7 @@ type StandingRow = [
 ]
 
 /** Reads, in one query, all that `decide` needs to know about each call. */
-export async function readStandings(env: Env, calls: Call[]): Promise<Standing[]> {
+export async function readCallRecords(env: Env, calls: Call[]): Promise<CallRecords[]> {
   const asked = calls.map((call) => [call.keyHash, call.requestId, call.idempotency?.hash])
   const rows = await env.ACCOUNTS.prepare(
     `SELECT plan, month_plan_calls * (month = ?2), free_calls, balance, card_on_file, wants_notices,
@@ -40,7 +40,7 @@ export async function readStandings(env: Env, calls: Call[]): Promise<Standing[]
      ORDER BY asked.key`,
   )
     .bind(JSON.stringify(asked), toDay(Date.now()).slice(0, 7), Date.now())
-    .raw<StandingRow>()
+    .raw<RecordsRow>()
 
   return rows.map((row) => {
     const [

@@ -1,11 +1,11 @@
 import { type PlanName, plans } from '../accounts/plans.ts'
 import type { Micros } from '../platform/money.ts'
 import { type Cover, chooseCover, type Funds, getChargedAmount, spend } from './cover.ts'
-import type { Call, Outcome, Sale } from './till.ts'
+import type { Bill, Call, TillReply } from './till.ts'
 
-export type Operation =
+export type TillRequest =
   | { kind: 'hold'; call: Call; lapsesAt: number }
-  | { kind: 'charge'; call: Call; sale: Sale }
+  | { kind: 'charge'; call: Call; bill: Bill }
   | { kind: 'annul'; call: Call }
 
 export interface Hold {
@@ -23,8 +23,8 @@ export interface StoredAnswer {
   data: string
 }
 
-/** What the database says about one operation. */
-export interface Standing {
+/** What the database says about one request. */
+export interface CallRecords {
   /** Null unless the key is valid and its account active. */
   account: {
     plan: PlanName
@@ -50,7 +50,7 @@ export interface Charge {
 }
 
 export interface Decisions {
-  outcomes: Outcome[]
+  replies: TillReply[]
   charges: Charge[]
   /** Request ids whose stored answer is being given out again. */
   replayed: string[]
@@ -59,13 +59,13 @@ export interface Decisions {
   holds: Map<string, Hold | null>
 }
 
-/** Decides a batch of operations in order. It is pure: nothing counts until the decisions are committed. */
-export function decide(operations: Operation[], standings: Standing[], currentHolds: Hold[]): Decisions {
-  const decisions: Decisions = { outcomes: [], charges: [], replayed: [], annulled: [], holds: new Map() }
+/** Decides a batch of requests in order. It is pure: nothing counts until the decisions are committed. */
+export function decide(requests: TillRequest[], records: CallRecords[], currentHolds: Hold[]): Decisions {
+  const decisions: Decisions = { replies: [], charges: [], replayed: [], annulled: [], holds: new Map() }
   const holds = new Map(currentHolds.map((hold) => [hold.call.requestId, hold]))
   const fundsByAccount = new Map<string, Funds>()
   const newAnswers = new Map<string, StoredAnswer>()
-  const settled = new Map<string, Outcome>()
+  const settled = new Map<string, TillReply>()
 
   const dropHold = (requestId: string) => {
     const hold = holds.get(requestId)
@@ -76,7 +76,7 @@ export function decide(operations: Operation[], standings: Standing[], currentHo
     decisions.holds.set(requestId, null)
   }
 
-  const getFunds = (accountId: string, account: NonNullable<Standing['account']>) => {
+  const getFunds = (accountId: string, account: NonNullable<CallRecords['account']>) => {
     const known = fundsByAccount.get(accountId)
     if (known) return known
     const plan = plans[account.plan]
@@ -93,14 +93,14 @@ export function decide(operations: Operation[], standings: Standing[], currentHo
     return funds
   }
 
-  const replay = (call: Call, answer: StoredAnswer): Outcome => {
+  const replay = (call: Call, answer: StoredAnswer): TillReply => {
     if (!call.idempotency?.fingerprints.includes(answer.fingerprint)) return { kind: 'conflict' }
     decisions.replayed.push(answer.requestId)
     return { kind: 'replayed', amount: answer.charged, data: answer.data }
   }
 
   /** Why this call must wait for, or may never follow, a request at work under the same idempotency key. */
-  const findRival = ({ idempotency }: Call): Outcome | null => {
+  const findRival = ({ idempotency }: Call): TillReply | null => {
     const rival = idempotency && [...holds.values()].find((hold) => hold.call.idempotency?.hash === idempotency.hash)
     if (!rival) return null
     if (!rival.call.idempotency?.fingerprints.some((one) => idempotency.fingerprints.includes(one))) {
@@ -111,32 +111,32 @@ export function decide(operations: Operation[], standings: Standing[], currentHo
     return null
   }
 
-  const record = (call: Call, sale: Sale, wanted: Cover, funds: Funds, wantsNotices: boolean): Outcome => {
-    const charge: Charge = sale.isVerdict
+  const record = (call: Call, bill: Bill, wanted: Cover, funds: Funds, wantsNotices: boolean): TillReply => {
+    const charge: Charge = bill.isVerdict
       ? { call, cover: wanted, price: call.price }
       : { call, cover: 'none', price: 0 }
     const amount = getChargedAmount(charge.cover, charge.price)
     spend(funds, charge)
-    if (sale.data && call.idempotency && charge.cover !== 'none') {
-      charge.answer = sale.data
+    if (bill.data && call.idempotency && charge.cover !== 'none') {
+      charge.answer = bill.data
       const [fingerprint = ''] = call.idempotency.fingerprints
       newAnswers.set(call.idempotency.hash, {
         requestId: call.requestId,
         fingerprint,
         charged: amount,
-        data: sale.data,
+        data: bill.data,
       })
     }
-    if (sale.data && sale.isFinding && wantsNotices) charge.finding = sale.data
+    if (bill.data && bill.isFinding && wantsNotices) charge.finding = bill.data
     decisions.charges.push(charge)
     settled.set(call.requestId, { kind: 'charged', amount })
     return { kind: 'charged', amount }
   }
 
-  const decideOne = (operation: Operation, { account, recorded, answer }: Standing): Outcome => {
-    const { call } = operation
+  const decideOne = (request: TillRequest, { account, recorded, answer }: CallRecords): TillReply => {
+    const { call } = request
     dropHold(call.requestId)
-    if (operation.kind === 'annul') {
+    if (request.kind === 'annul') {
       decisions.annulled.push(call)
       settled.set(call.requestId, { kind: 'voided' })
       return { kind: 'voided' }
@@ -154,20 +154,20 @@ export function decide(operations: Operation[], standings: Standing[], currentHo
     if (earlier) return replay(call, earlier)
     const rival = findRival(call)
     // A charge has its answer already: it goes ahead, and the rival gets that answer as a replay.
-    if (rival && (operation.kind === 'hold' || rival.kind === 'conflict')) return rival
+    if (rival && (request.kind === 'hold' || rival.kind === 'conflict')) return rival
 
     const funds = getFunds(call.accountId, account)
     const cover = chooseCover(funds, call.price, call.mayOwe)
     if (!cover) return rival ?? { kind: 'uncovered' }
-    if (operation.kind === 'charge') return record(call, operation.sale, cover, funds, account.wantsNotices)
+    if (request.kind === 'charge') return record(call, request.bill, cover, funds, account.wantsNotices)
 
-    const hold = { call, cover, lapsesAt: operation.lapsesAt }
+    const hold = { call, cover, lapsesAt: request.lapsesAt }
     spend(funds, { cover, price: call.price })
     holds.set(call.requestId, hold)
     decisions.holds.set(call.requestId, hold)
     return { kind: 'held' }
   }
 
-  decisions.outcomes = operations.map((operation, index) => decideOne(operation, standings[index] as Standing))
+  decisions.replies = requests.map((request, index) => decideOne(request, records[index] as CallRecords))
   return decisions
 }

@@ -12,7 +12,7 @@ const STEPS_PER_RUN = 20
 export async function trimLedger(env: Env): Promise<void> {
   const now = Date.now()
   // A reversal may follow its charge for as long as the queue retries.
-  const cutoff = now - Math.max(15, countSetting(env.LEDGER_RETENTION_DAYS, 400)) * DAY
+  const cutoff = now - Math.max(15, countSetting(env, 'LEDGER_RETENTION_DAYS')) * DAY
   const expired = `SELECT seq FROM ledger WHERE reference IS NULL AND kind <> 'carry_forward' AND created_at < ?1
     AND coalesce(event, '') NOT IN ('pending', 'sending') ORDER BY created_at LIMIT ${ROWS_PER_STEP}`
   for (let step = 0; step < STEPS_PER_RUN; step++) {

@@ -3,6 +3,7 @@ import { logError } from '../platform/log.ts'
 import type { Micros } from '../platform/money.ts'
 import { SECOND, sleep } from '../platform/time.ts'
 
+/** Holds and queued annulments store it as it is. */
 export interface Call {
   requestId: string
   accountId: string
@@ -18,14 +19,17 @@ export interface Call {
   }
 }
 
-export interface Sale {
+/** How a call ended. Its members keep their names, since a till and its callers are not deployed at one moment. */
+export interface Bill {
+  /** It is charged. Any other call is recorded at a price of 0. */
   isVerdict: boolean
+  /** It raises a `finding` event, charged or not. */
   isFinding: boolean
   /** The answer's `data` as JSON. Needed only when it is a finding or has an idempotency key. */
   data?: string
 }
 
-export type Outcome =
+export type TillReply =
   | { kind: 'held' }
   | { kind: 'charged'; amount: Micros }
   | { kind: 'replayed'; amount: Micros; data: string }
@@ -39,14 +43,14 @@ export type Outcome =
 
 /**
  * Gathers concurrent charges into one commit, and keeps the holds. It keeps no money, and it checks the key in every
- * operation. Each method can be repeated safely.
+ * request. Each method can be repeated safely.
  */
 export interface Till {
-  hold(call: Call, lapsesAt: number): Promise<Outcome>
-  charge(sales: [Call, Sale][]): Promise<Outcome[]>
+  hold(call: Call, lapsesAt: number): Promise<TillReply>
+  charge(bills: [Call, Bill][]): Promise<TillReply[]>
   release(requestId: string): Promise<void>
   /** Makes sure that a request is not charged: reverses its charge if that landed, and bars it from landing later. */
-  annul(call: Call): Promise<Outcome>
+  annul(call: Call): Promise<TillReply>
   countHolds(): Promise<number>
 }
 
@@ -85,16 +89,16 @@ async function tryThrice<T>(event: string, call: Call, attempt: () => Promise<T>
   return attempt()
 }
 
-/** Repeats an operation whose outcome is unknown. A stub that has thrown is broken, so each try gets a new one. */
+/** Repeats a request whose outcome is unknown. A stub that has thrown is broken, so each try gets a new one. */
 export function askTill<T>(env: Env, call: Call, ask: (till: Till) => Promise<T>): Promise<T> {
   return tryThrice('till.retry', call, () => ask(getTill(env, call.accountId)))
 }
 
 /** Waits out another request under the same idempotency key. Its hold ends, at the latest by lapsing. */
-export async function askInTurn(env: Env, call: Call, ask: (till: Till) => Promise<Outcome>): Promise<Outcome> {
+export async function askInTurn(env: Env, call: Call, ask: (till: Till) => Promise<TillReply>): Promise<TillReply> {
   for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
-    const outcome = await askTill(env, call, ask)
-    if (outcome.kind !== 'busy') return outcome
+    const reply = await askTill(env, call, ask)
+    if (reply.kind !== 'busy') return reply
     await sleep(pause)
   }
 }

@@ -3,7 +3,8 @@ import type { Env, WaitUntil } from '../platform/env.ts'
 import type { Micros } from '../platform/money.ts'
 import type { ProviderContext } from '../providers/provider.ts'
 import type { CacheEntry } from '../verdicts/cache.ts'
-import type { Consulted, Coverage } from '../verdicts/coverage.ts'
+import type { Consulted } from '../verdicts/coverage.ts'
+import type { Assessment, Outcome } from '../verdicts/judge.ts'
 import type { Source } from '../verdicts/sources.ts'
 
 export type Family =
@@ -23,20 +24,14 @@ export interface CheckContext extends ProviderContext {
 }
 
 /** What `run` returns, usually as `{ ...assess(evidence), data }`. */
-export interface Verdict<Data> extends Coverage {
+export interface Verdict<Data> extends Assessment {
   data: Data
-  /** In a batch: at least one item is complete, so the call is a verdict even if it is degraded. */
-  hasCompleteItem?: boolean
-  /** Finding nothing here does not make the subject clean. */
-  inconclusive?: boolean
-  /** What it found is no news, and raises no `finding` event. */
-  silent?: boolean
 }
 
 /** The members that every check's `data` carries beside its own. */
 export interface CommonData {
   /** The answer in a word, the same for every check. */
-  outcome: 'flagged' | 'clean' | 'unknown'
+  outcome: Outcome
   degraded: boolean
   checked_at: string
   consulted: Consulted[]

@@ -7,18 +7,15 @@ import type { Micros } from '../platform/money.ts'
 import { raceDeadline, SECOND, toIso } from '../platform/time.ts'
 import { createVerdictCache } from '../verdicts/cache.ts'
 import { consultedSchema, NoVerdict } from '../verdicts/coverage.ts'
+import { type Judgement, judge } from '../verdicts/judge.ts'
 import type { Check, CheckContext, CommonData } from './check.ts'
 
-/** Who asks, as far as caches and provider budgets care. */
-export interface Asker {
+export interface CallOptions {
   /** An account id, a payer's address, or a hash of an anonymous caller's address. */
   party: string
   accountId: string | null
   /** Nobody pays for this call. */
   unpaid?: boolean
-}
-
-export interface CallOptions extends Asker {
   origin: string
   /** The caller sent `Cache-Control: no-cache`. */
   refresh: boolean
@@ -26,12 +23,8 @@ export interface CallOptions extends Asker {
   waitUntil: WaitUntil
 }
 
-export interface CheckResult {
+export interface CheckResult extends Omit<Judgement, 'outcome'> {
   data: CommonData & Record<string, unknown>
-  /** It raises a `finding` event. */
-  isFinding: boolean
-  /** False for a degraded answer that found nothing, which is never charged. */
-  isVerdict: boolean
 }
 
 /** After its deadline a check has this long to put together what it has. */
@@ -90,13 +83,9 @@ export async function runCheck(check: Check, input: unknown, context: CheckConte
         retryable: true,
       })
     })
-    const { data, flagged, degraded, consulted, hasCompleteItem = false, inconclusive, silent } = verdict
-    const unflagged = degraded || inconclusive ? 'unknown' : 'clean'
-    return {
-      data: { ...data, outcome: flagged ? 'flagged' : unflagged, degraded, checked_at: toIso(Date.now()), consulted },
-      isFinding: flagged && !silent,
-      isVerdict: flagged || !degraded || hasCompleteItem,
-    }
+    const { data, degraded, consulted } = verdict
+    const { outcome, ...consequences } = judge(verdict)
+    return { ...consequences, data: { ...data, outcome, degraded, checked_at: toIso(Date.now()), consulted } }
   } catch (error) {
     const isUnlisted429 = error instanceof NoVerdict && error.status === 429 && !getFailures(check).includes(429)
     throw isUnlisted429 ? new Refusal(error.code, error.message, { ...error.extras, status: 502 }) : error

@@ -156,7 +156,7 @@ export function createEgress(options: EgressOptions, scheduler: Scheduler = crea
 }
 
 function getTimeout({ source, timeoutMs = DEFAULT_TIMEOUT }: OutboundRequest, settings: Settings): number {
-  return source === 'feed' ? timeoutMs : Math.min(timeoutMs, countSetting(settings.PROVIDER_TIMEOUT_MS, timeoutMs))
+  return source === 'feed' ? timeoutMs : Math.min(timeoutMs, countSetting(settings, 'PROVIDER_TIMEOUT_MS'))
 }
 
 /**

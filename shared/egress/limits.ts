@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import { type LimitOverrides, parseLimitOverrides } from '../platform/setting-forms.ts'
 import { isOff, type Settings } from '../platform/settings.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/time.ts'
 import type { Provider } from '../verdicts/sources.ts'
@@ -37,32 +37,23 @@ const documented: Partial<Record<Provider, (settings: Settings) => Limit[]>> = {
   rdap: () => [],
 }
 
-const count = z.int().min(0).optional()
-const overridesSchema = z.record(
-  z.string(),
-  z.union([z.literal('off'), z.strictObject({ per_minute: count, per_day: count })]),
-)
-type Overrides = z.infer<typeof overridesSchema>
+let latest: { text: string | undefined; overrides: LimitOverrides } | undefined
 
-let latest: { text: string; overrides: Overrides } | undefined
-
-/** Throws on a malformed `PROVIDER_LIMITS`. */
-export function parseLimitOverrides({ PROVIDER_LIMITS: text }: Settings): Overrides {
-  if (!text || isOff(text)) return {}
-  if (latest?.text !== text) latest = { text, overrides: overridesSchema.parse(JSON.parse(text)) }
+function getOverrides({ PROVIDER_LIMITS: text }: Settings): LimitOverrides {
+  if (!latest || latest.text !== text) latest = { text, overrides: parseLimitOverrides(text) }
   return latest.overrides
 }
 
 export function isRationed(provider: Provider, settings: Settings): boolean {
   if (isOff(settings.PROVIDER_LIMITS)) return false
-  const override = parseLimitOverrides(settings)[provider]
+  const override = getOverrides(settings)[provider]
   return override ? override !== 'off' : provider in documented
 }
 
 /** `per_minute` replaces the documented limits shorter than a day, `per_day` the daily one. */
 export function getLimits(provider: Provider, settings: Settings): Limit[] {
   const limits = documented[provider]?.(settings) ?? []
-  const override = parseLimitOverrides(settings)[provider]
+  const override = getOverrides(settings)[provider]
   if (typeof override !== 'object') return limits
   const { per_minute: minute, per_day: day } = override
   return [

@@ -1,42 +1,50 @@
 import { Buffer } from 'node:buffer'
 import { timingSafeEqual } from 'node:crypto'
-import { type Caller, findCaller, type PresentedKey, parseKey } from '../accounts/keys.ts'
-import type { Env } from '../platform/env.ts'
+import { type PresentedKey, parseKey } from '../accounts/keys.ts'
+import { type Action, authenticate, authorise, invalidKey, type Principal } from '../calls/principal.ts'
 import { Refusal } from '../platform/errors.ts'
 import { sha256Hex } from '../platform/vault.ts'
 import type { RequestContext } from './route.ts'
 
-/** The agent-security routes take `X-API-Key` in place of a bearer token. */
-export type KeyRule = 'key' | 'agent-key'
+const getOwnHeader = (c: RequestContext) => c.req.header('x-rs-api-key')
 
-export function invalidKey(): Refusal {
-  return new Refusal('invalid_key', 'The API key is invalid or deactivated.')
+/** Where a surface's clients put the key. Every surface takes `X-RS-API-KEY`, and one header more. */
+const keyPlaces = {
+  key: { header: 'Authorization: Bearer', read: (c: RequestContext) => getOwnHeader(c) || getBearer(c) },
+  'agent-key': { header: 'X-API-Key', read: (c: RequestContext) => getOwnHeader(c) || c.req.header('x-api-key') },
+  'feed-key': { header: 'Authorization', read: getFeedKey },
 }
+export type KeyPlace = keyof typeof keyPlaces
 
 /** The key as sent, if any. */
-export function getKeyText(c: RequestContext, rule: KeyRule = 'key'): string | undefined {
-  return c.req.header('x-rs-api-key') || (rule === 'agent-key' ? c.req.header('x-api-key') : getBearer(c))
+export function getKeyText(c: RequestContext, place: KeyPlace = 'key'): string | undefined {
+  return keyPlaces[place].read(c)
 }
 
 /** Refuses a missing or malformed key, without asking the database. */
-export function readKey(c: RequestContext, rule: KeyRule = 'key'): PresentedKey {
-  const text = getKeyText(c, rule)
-  if (!text) {
-    const other = rule === 'agent-key' ? 'X-API-Key' : 'Authorization: Bearer'
-    throw new Refusal('invalid_key', `The API key is missing. Send it in X-RS-API-KEY or ${other}.`)
-  }
+export function readKey(c: RequestContext, place: KeyPlace = 'key'): PresentedKey {
+  const text = getKeyText(c, place)
+  if (text) return requireKey(text)
+  throw new Refusal('invalid_key', `The API key is missing. Send it in X-RS-API-KEY or ${keyPlaces[place].header}.`)
+}
+
+export function requireKey(text: string): PresentedKey {
   const key = parseKey(text)
   if (!key) throw invalidKey()
   return key
 }
 
-export async function authenticate(env: Env, key: PresentedKey): Promise<Caller> {
-  const caller = await findCaller(env, key)
-  if (!caller) throw invalidKey()
-  return caller
+/** The principal of a request, if it may do this. */
+export async function admit(c: RequestContext, action: Action, key: PresentedKey = readKey(c)): Promise<Principal> {
+  return authorise(await authenticate(c.env, key), action)
 }
 
-export function authenticateAdmin(c: RequestContext): void {
+/** For TAXII and MISP, whose clients send a key in many forms. */
+export function admitToFeeds(c: RequestContext): Promise<Principal> {
+  return admit(c, 'feeds', readKey(c, 'feed-key'))
+}
+
+export function admitOperator(c: RequestContext): void {
   const { ADMIN_TOKEN } = c.env
   if (!ADMIN_TOKEN)
     throw new Refusal('not_configured', "The operator's routes are closed, because no ADMIN_TOKEN is set.", {
@@ -50,4 +58,12 @@ export function authenticateAdmin(c: RequestContext): void {
 
 function getBearer(c: RequestContext): string | undefined {
   return /^bearer\s+(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
+}
+
+function getFeedKey(c: RequestContext): string | undefined {
+  const sent = getOwnHeader(c) || c.req.header('x-misp-auth') || c.req.header('authorization')
+  const basic = /^basic\s+(.+)$/i.exec(sent ?? '')?.[1]
+  if (!basic) return sent?.replace(/^(bearer|token)\s+/i, '')
+  // Under Basic (RFC 7617) the key may be the password or the user name.
+  return Buffer.from(basic, 'base64').toString().split(':').findLast(parseKey) ?? sent
 }

@@ -1,9 +1,8 @@
 import type * as z from 'zod'
-import type { Caller } from '../accounts/keys.ts'
+import type { Action, Principal } from '../calls/principal.ts'
 import { parseInput } from '../identifiers/validate.ts'
 import type { Env } from '../platform/env.ts'
-import { Refusal } from '../platform/errors.ts'
-import { authenticate, authenticateAdmin, readKey } from './auth.ts'
+import { admit, admitOperator } from './auth.ts'
 import { type BodyLimit, readJson } from './body.ts'
 import { describeReplies, succeed } from './envelope.ts'
 import { getOrigin, type Method, type RequestContext, type Route } from './route.ts'
@@ -13,17 +12,22 @@ type OperationAccess = 'public' | 'key' | 'subscription' | 'admin'
 
 export interface OperationContext<Access extends OperationAccess> {
   env: Env
-  caller: Access extends 'key' | 'subscription' ? Caller : null
+  principal: Access extends 'key' | 'subscription' ? Principal : null
   origin: string
   c: RequestContext
 }
 
 /** An enveloped route that is not charged for. */
-export interface Operation<Input extends z.ZodType, Output extends z.ZodType<object>, Access extends OperationAccess>
-  extends Pick<Route, 'path' | 'tag' | 'summary' | 'description'> {
+export interface OperationDefinition<
+  Input extends z.ZodType,
+  Output extends z.ZodType<object>,
+  Access extends OperationAccess,
+> extends Pick<Route, 'path' | 'tag' | 'summary' | 'description'> {
   /** `POST` by default. */
   methods?: Method[]
   access: Access
+  /** What the key must be allowed to do. `manage` by default. */
+  action?: Action
   input: Input
   output: Output
   example: z.input<Input>
@@ -39,26 +43,32 @@ export function defineOperation<
   Input extends z.ZodType,
   Output extends z.ZodType<object>,
   Access extends OperationAccess,
->(operation: Operation<Input, Output, Access>): Route {
-  const { methods = ['POST'], input, output, example, bodyLimit, failures = [], run, ...description } = operation
+>(operation: OperationDefinition<Input, Output, Access>): Route {
+  const {
+    methods = ['POST'],
+    action = 'manage',
+    input,
+    output,
+    example,
+    bodyLimit,
+    failures = [],
+    run,
+    ...description
+  } = operation
   return {
     ...description,
     methods,
     ...(methods.includes('POST') && { body: { schema: input, example } }),
     replies: describeReplies(output, [400, ...ACCESS_FAILURES[operation.access], ...failures]),
     async handle(c) {
-      const caller = (await admit(c, operation.access)) as OperationContext<Access>['caller']
+      const principal = (await admitTo(c, operation.access, action)) as OperationContext<Access>['principal']
       const parsed = parseInput(input, await readJson(c.req.raw, bodyLimit)) as z.output<Input>
-      return succeed(await run(parsed, { env: c.env, caller, origin: getOrigin(c), c }))
+      return succeed(await run(parsed, { env: c.env, principal, origin: getOrigin(c), c }))
     },
   }
 }
 
-async function admit(c: RequestContext, access: OperationAccess): Promise<Caller | null> {
-  if (access === 'admin') authenticateAdmin(c)
-  if (access === 'admin' || access === 'public') return null
-  const caller = await authenticate(c.env, readKey(c))
-  if (access === 'subscription' && caller.plan === 'personal')
-    throw new Refusal('forbidden', 'This route needs a subscription.')
-  return caller
+async function admitTo(c: RequestContext, access: OperationAccess, action: Action): Promise<Principal | null> {
+  if (access === 'admin') admitOperator(c)
+  return access === 'admin' || access === 'public' ? null : admit(c, action)
 }

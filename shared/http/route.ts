@@ -36,6 +36,7 @@ export interface Route {
   priceUsd?: number
   body?: { schema: z.ZodType; example: unknown }
   query?: z.ZodObject
+  headers?: z.ZodObject
   replies: Record<number, ReplyDescription>
   handle(c: RequestContext): Response | Promise<Response>
 }
@@ -43,9 +44,4 @@ export interface Route {
 /** The service's own address, without a trailing slash. */
 export function getOrigin(c: RequestContext): string {
   return c.env.PUBLIC_URL?.replace(/\/+$/, '') || c.req.url.slice(0, c.req.url.indexOf('/', 'https://'.length))
-}
-
-/** Whether the caller asked for a new lookup instead of a cached verdict. */
-export function wantsRefresh(c: RequestContext): boolean {
-  return /\bno-cache\b/i.test(c.req.header('cache-control') ?? '')
 }

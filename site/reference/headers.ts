@@ -1,23 +1,8 @@
 import type { Route } from '../../shared/http/route.ts'
-import { type Parameter, type Reference, refer } from './document.ts'
+import { type Reference, refer } from './document.ts'
 
 const text = { type: 'string' }
 const whole = { type: 'integer' }
-
-export const requestHeaders: Record<string, Parameter> = {
-  IdempotencyKey: {
-    name: 'Idempotency-Key',
-    in: 'header',
-    description: 'For 24 hours, the same key and request give the same answer and one charge. Up to 255 characters.',
-    schema: text,
-  },
-  CacheControl: {
-    name: 'Cache-Control',
-    in: 'header',
-    description: '`no-cache` asks the providers again instead of taking a cached verdict.',
-    schema: text,
-  },
-}
 
 export const replyHeaders: Record<string, object> = {
   'X-Request-Id': { description: 'Names this request in the logs and the ledger.', required: true, schema: text },
@@ -30,12 +15,6 @@ export const replyHeaders: Record<string, object> = {
   'RateLimit-Limit': { description: 'The daily cap.', schema: whole },
   'RateLimit-Remaining': { description: 'What is left of it.', schema: whole },
   'RateLimit-Reset': { description: 'The seconds until midnight UTC.', schema: whole },
-}
-
-export function listRequestHeaders({ priceUsd, access }: Route): Reference[] {
-  if (priceUsd === undefined) return []
-  const names = access === 'x402' ? ['CacheControl'] : ['IdempotencyKey', 'CacheControl']
-  return names.map((name) => refer('parameters', name))
 }
 
 export function listReplyHeaders({ priceUsd, access }: Route, status: number): Record<string, Reference> {

@@ -1,11 +1,11 @@
 import type { Method, Route } from '../../shared/http/route.ts'
 import { formatUsd, usd } from '../../shared/platform/money.ts'
 import { ORIGIN_MARK } from '../../workers/site/content.ts'
-import { type Document, type Operation, type Parameter, toPascalCase } from './document.ts'
+import { type Document, type Operation, type Parameter, refer, toPascalCase } from './document.ts'
 import { describeEvents } from './events.ts'
 import { PATH_PARAMETERS } from './glossary.ts'
 import { guide, SUMMARY } from './guide.ts'
-import { listRequestHeaders, replyHeaders, requestHeaders } from './headers.ts'
+import { replyHeaders } from './headers.ts'
 import { Replies } from './replies.ts'
 import { Schemas, toSchema } from './schemas.ts'
 import { accessRules, securitySchemes } from './security.ts'
@@ -37,7 +37,7 @@ export function createDocument(routes: Route[]): Document {
     webhooks,
     components: {
       securitySchemes,
-      parameters: requestHeaders,
+      parameters: Object.fromEntries(routes.flatMap(listHeaders).map((header) => [toPascalCase(header.name), header])),
       headers: replyHeaders,
       responses: replies.failures,
       schemas: schemas.list(),
@@ -56,7 +56,8 @@ function describe(route: Route, method: Method, schemas: Schemas, replies: Repli
   // An open route has the name of the metered check that it mirrors.
   const prefix = access === 'optional-key' ? 'open' : method === 'POST' ? '' : method.toLowerCase()
   const price = priceUsd === undefined ? undefined : `Costs $${formatUsd(usd(priceUsd))} a call.`
-  const parameters = [...listParameters(route), ...listRequestHeaders(route)]
+  const headers = listHeaders(route).map((header) => refer('parameters', toPascalCase(header.name)))
+  const parameters = [...listParameters(route), ...headers]
   return {
     operationId: (prefix + name).replace(/^./, (letter) => letter.toLowerCase()),
     tags: [route.tag ?? ''],
@@ -83,15 +84,20 @@ function listParameters({ path, query }: Route): Parameter[] {
   const inPath = (path.match(/(?<=:)\w+/g) ?? []).map(
     (name): Parameter => ({ name, in: 'path', required: true, schema: { type: 'string' }, ...PATH_PARAMETERS[name] }),
   )
-  const { properties = {}, required = [] } = query ? toSchema(query) : {}
-  const inQuery = Object.entries(properties).map(
-    ([name, { description, ...schema }]): Parameter => ({
-      name,
-      in: 'query',
-      required: required.includes(name),
-      description,
-      schema,
-    }),
-  )
-  return [...inPath, ...inQuery]
+  return [...inPath, ...toParameters(query, 'query')]
+}
+
+function listHeaders({ headers }: Route): Parameter[] {
+  return toParameters(headers, 'header')
+}
+
+function toParameters(fields: Route['query'], place: 'query' | 'header'): Parameter[] {
+  const { properties = {}, required = [] } = fields ? toSchema(fields) : {}
+  return Object.entries(properties).map(([name, { description, ...schema }]) => ({
+    name,
+    in: place,
+    required: required.includes(name),
+    description,
+    schema,
+  }))
 }

@@ -12,12 +12,13 @@ import { cursorField } from './paging.ts'
 export const infoRoute: Route = defineOperation({
   path: '/v1/account/info',
   access: 'key',
+  action: 'read',
   tag: 'account',
   summary: "Confirms that a key is live, and gives its account's plan and balance.",
   input: z.object({}),
   output: accountSchema,
   example: {},
-  run: async (_, { env, caller }) => viewAccount(requireAccount(await getAccount(env, caller.accountId))),
+  run: async (_, { env, principal }) => viewAccount(requireAccount(await getAccount(env, principal.accountId))),
 })
 
 export const usageRoute: Route = defineOperation({
@@ -48,10 +49,10 @@ export const usageRoute: Route = defineOperation({
     daily: z.array(z.object({ day: z.string(), check: z.string(), calls: z.int(), charged_usd: z.number() })),
   }),
   example: { limit: 20 },
-  async run({ limit, cursor }, { env, caller }) {
+  async run({ limit, cursor }, { env, principal }) {
     const [rows, daily] = await Promise.all([
-      listLedger(env, caller.accountId, Number(cursor ?? Number.MAX_SAFE_INTEGER), limit + 1),
-      listDailyUsage(env, caller.accountId, Date.now() - 29 * DAY),
+      listLedger(env, principal.accountId, Number(cursor ?? Number.MAX_SAFE_INTEGER), limit + 1),
+      listDailyUsage(env, principal.accountId, Date.now() - 29 * DAY),
     ])
     return {
       rows: rows.slice(0, limit).map((row) => ({

@@ -81,7 +81,7 @@ export const keyRoutes: Route[] = [
     summary: "Lists the account's keys.",
     input: z.object({}),
     example: {},
-    run: (_, { env, caller }) => list(env, caller.accountId),
+    run: (_, { env, principal }) => list(env, principal.accountId),
   }),
   defineOperation({
     ...creation,
@@ -90,13 +90,13 @@ export const keyRoutes: Route[] = [
     summary: 'Adds a key, which shares the credits, free calls and plan of the account.',
     input: z.object({ label }),
     example: { label: 'staging' },
-    async run(input, { env, caller }) {
-      const live = (await listKeys(env, caller.accountId)).filter((key) => key.revoked_at === null)
+    async run(input, { env, principal }) {
+      const live = (await listKeys(env, principal.accountId)).filter((key) => key.revoked_at === null)
       if (live.length >= MOST_LIVE_KEYS)
         throw new Refusal('limit_reached', `An account may hold ${MOST_LIVE_KEYS} keys. Revoke one first.`, {
           status: 400,
         })
-      return create(env, caller.accountId, input.label)
+      return create(env, principal.accountId, input.label)
     },
   }),
   defineOperation({
@@ -104,7 +104,7 @@ export const keyRoutes: Route[] = [
     ...asCustomer,
     path: '/v1/account/keys/revoke',
     summary: "Revokes one of the account's keys.",
-    run: (input, { env, caller }) => revoke(env, input, { accountId: caller.accountId }),
+    run: (input, { env, principal }) => revoke(env, input, { accountId: principal.accountId }),
   }),
   defineOperation({
     ...listing,

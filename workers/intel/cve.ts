@@ -14,6 +14,7 @@ const MAX_RESULTS = 50
 const lookupRoute = defineOperation({
   path: '/v1/intel/cve',
   access: 'key',
+  action: 'read',
   tag: 'intel',
   summary: 'Looks up known exploited vulnerabilities by CVE identifier or by keyword, free of charge.',
   description:

@@ -1,10 +1,10 @@
 import { resendEvents } from '../../shared/billing/metering.ts'
 import { removeExpiredAnswers, trimLedger } from '../../shared/billing/retention.ts'
 import { getTill } from '../../shared/billing/till.ts'
-import type { Duty } from './duty.ts'
+import type { BackgroundWork } from './background-work.ts'
 import { deliverEvents } from './metering.ts'
 
-export const billingDuty: Duty = {
+export const billingWork: BackgroundWork = {
   handlers: {
     metering: ({ ids }, env) => deliverEvents(env, ids),
     'charge.annul': ({ call }, env) => getTill(env, call.accountId).annul(call),

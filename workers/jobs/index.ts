@@ -1,13 +1,13 @@
 import type { Env, Job } from '../../shared/platform/env.ts'
 import { logError } from '../../shared/platform/log.ts'
-import { billingDuty } from './billing.ts'
-import { corpusDuty } from './corpus.ts'
-import { monitoringDuty } from './monitoring.ts'
+import { billingWork } from './billing.ts'
+import { corpusWork } from './corpus.ts'
+import { monitoringWork } from './monitoring.ts'
 
-const duties = [billingDuty, corpusDuty, monitoringDuty]
+const areas = [billingWork, corpusWork, monitoringWork]
 const handlers: Record<string, (job: Job, env: Env) => Promise<unknown>> = Object.assign(
   {},
-  ...duties.map((duty) => duty.handlers),
+  ...areas.map((area) => area.handlers),
 )
 
 const LONGEST_RETRY_DELAY_SECONDS = 3600
@@ -29,7 +29,7 @@ export default {
     await Promise.all(batch.messages.map((message) => consume(message, env)))
   },
   async scheduled(_controller, env): Promise<void> {
-    const tasks = duties.flatMap((duty) => duty.tasks)
+    const tasks = areas.flatMap((area) => area.tasks)
     await Promise.all(
       tasks.map((task) => task(env).catch((error) => logError('task.failed', error, { task: task.name }))),
     )

@@ -9,7 +9,6 @@ import type { Env } from '../../shared/platform/env.ts'
 import { countSetting } from '../../shared/platform/settings.ts'
 import { getVault } from '../../shared/platform/vault.ts'
 
-const ADDRESS_CAP = 300
 export const ACCOUNT_CAP = 10_000
 
 export interface Meter {
@@ -22,7 +21,7 @@ export interface Meter {
 /** Both routes share one count: the account's if there is a key, otherwise the source address's. */
 export function getMeter(env: Env, headers: Headers, accountId: string | null): Meter {
   const party = accountId ?? getVault(env).index('source-network', getSourceNetwork(headers))
-  const addressCap = countSetting(env.OPEN_DAILY_CAP, ADDRESS_CAP)
+  const addressCap = countSetting(env, 'OPEN_DAILY_CAP')
   return {
     party,
     cap: getDailyCap(env, 'open', party),

@@ -7,7 +7,7 @@ import {
   getFailures,
   runCheck,
 } from '../../shared/checks/run-check.ts'
-import { authenticate, getKeyText, readKey } from '../../shared/http/auth.ts'
+import { admit, getKeyText } from '../../shared/http/auth.ts'
 import { readJson } from '../../shared/http/body.ts'
 import { describeReplies, succeed } from '../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext, type Route } from '../../shared/http/route.ts'
@@ -33,7 +33,7 @@ export function openRoute(check: Check): Route {
 }
 
 async function serve(c: RequestContext, check: Check): Promise<Response> {
-  const accountId = getKeyText(c) ? (await authenticate(c.env, readKey(c))).accountId : null
+  const accountId = getKeyText(c) ? (await admit(c, { check: check.name })).accountId : null
   const meter = getMeter(c.env, c.req.raw.headers, accountId)
   const input = await readInput(c, check, meter)
 

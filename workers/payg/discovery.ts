@@ -8,7 +8,7 @@ import { getLoadedParts } from '../../shared/corpus/corpus.ts'
 import { failureSchema } from '../../shared/http/envelope.ts'
 import { getOrigin, type Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
-import { listings, toProduct } from './products.ts'
+import { pricedChecks, toProduct } from './products.ts'
 
 /** `version` and `resources` are what x402 crawlers read; `items` has the form of a facilitator's Bazaar list. */
 const discoverySchema = z.object({
@@ -45,9 +45,9 @@ export const discoveryRoute: Route = {
     const loaded = await getLoadedParts(c.env)
     const context = createPaymentContext(c.env)
     const items: Discovery['items'] = []
-    for (const listing of listings.filter(({ check }) => getAvailability(check, c.env, loaded).available)) {
-      const { check, price } = listing
-      const product = toProduct(listing, getOrigin(c), payees)
+    for (const priced of pricedChecks.filter(({ check }) => getAvailability(check, c.env, loaded).available)) {
+      const { check, price } = priced
+      const product = toProduct(priced, getOrigin(c), payees)
       const accepts = await listRequirements(context, product)
       if (accepts.length === 0) continue
       items.push({

@@ -7,7 +7,7 @@ import {
   SettlementFailed,
 } from '../../shared/billing/x402/payment.ts'
 import type { Product } from '../../shared/calls/x402/offers.ts'
-import { type Sale, sell } from '../../shared/calls/x402/sell.ts'
+import { type PaidAnswer, sell } from '../../shared/calls/x402/sell.ts'
 import {
   createCheckContext,
   getDataSchema,
@@ -16,17 +16,18 @@ import {
   runCheck,
 } from '../../shared/checks/run-check.ts'
 import { readJson } from '../../shared/http/body.ts'
+import { callHeaders, readCallHeaders, wantsRefresh } from '../../shared/http/call-headers.ts'
 import { describeReplies, succeedWithJson } from '../../shared/http/envelope.ts'
-import { getOrigin, type RequestContext, type Route, wantsRefresh } from '../../shared/http/route.ts'
+import { getOrigin, type RequestContext, type Route } from '../../shared/http/route.ts'
 import { parseInput } from '../../shared/identifiers/validate.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { formatUsd, toUsd } from '../../shared/platform/money.ts'
 import { challengeSchema, createChallenge } from './challenge.ts'
-import { type Listing, toProduct } from './products.ts'
+import { type PricedCheck, toProduct } from './products.ts'
 
 /** Serves a check to whoever pays for the call over x402. */
-export function paidRoute(listing: Listing): Route {
-  const { check, price, path } = listing
+export function paidRoute(priced: PricedCheck): Route {
+  const { check, price, path } = priced
   return {
     methods: ['POST'],
     path,
@@ -36,12 +37,13 @@ export function paidRoute(listing: Listing): Route {
     description: check.description,
     priceUsd: toUsd(price),
     body: { schema: check.input, example: check.example },
+    headers: callHeaders,
     get replies() {
       const failures = [400, 404, 409, 502, 503, check.bodyLimit?.status ?? 400, ...getFailures(check)]
       return { ...describeReplies(getDataSchema(check), failures), 402: { schema: challengeSchema } }
     },
     handle(c) {
-      const work = serve(c, listing)
+      const work = serve(c, priced)
       // A payer who hangs up can come back for the answer.
       c.executionCtx.waitUntil(work.catch(() => {}))
       return work
@@ -49,8 +51,8 @@ export function paidRoute(listing: Listing): Route {
   }
 }
 
-async function serve(c: RequestContext, listing: Listing): Promise<Response> {
-  const product = toProduct(listing, getOrigin(c), requirePayees(c.env))
+async function serve(c: RequestContext, priced: PricedCheck): Promise<Response> {
+  const product = toProduct(priced, getOrigin(c), requirePayees(c.env))
   if (product.payees.length === 0)
     throw new Refusal(
       'not_configured',
@@ -61,28 +63,29 @@ async function serve(c: RequestContext, listing: Listing): Promise<Response> {
     const header = c.req.header('payment-signature') || c.req.header('x-payment')
     if (!header) throw new PaymentRefused(`This call costs $${formatUsd(product.price)} in USDC, paid over x402.`)
     const payment = parsePayment(header)
-    const sale = await buy(c, product, payment).catch((error) => {
+    const paid = await buy(c, product, payment).catch((error) => {
       if (error instanceof SettlementFailed) {
         const errorReason = error.reason || 'settlement_failed'
         c.set('replyHeaders', toReceipt(payment, { success: false, errorReason, transaction: '' }))
       }
       throw error
     })
-    return respond(payment, sale)
+    return respond(payment, paid)
   } catch (error) {
     throw error instanceof PaymentRefused ? await createChallenge(c.env, product, error.message) : error
   }
 }
 
-async function buy(c: RequestContext, product: Product, payment: Payment): Promise<Sale> {
+async function buy(c: RequestContext, product: Product, payment: Payment): Promise<PaidAnswer> {
   const { check } = product
   const input = parseInput(check.input, await readJson(c.req.raw, check.bodyLimit))
+  const refresh = wantsRefresh(await readCallHeaders(c))
   const work = (party: string) => {
     const context = createCheckContext(c.env, getDeadlineMs(check), {
       party,
       accountId: null,
       origin: getOrigin(c),
-      refresh: wantsRefresh(c),
+      refresh,
       waitUntil: (task) => c.executionCtx.waitUntil(task),
     })
     return runCheck(check, input, context)
@@ -90,7 +93,7 @@ async function buy(c: RequestContext, product: Product, payment: Payment): Promi
   return sell(c.env, { requestId: c.get('requestId'), product, payment, input, work })
 }
 
-function respond(payment: Payment, { data, charged, transaction, payer, replayed }: Sale): Response {
+function respond(payment: Payment, { data, charged, transaction, payer, replayed }: PaidAnswer): Response {
   return succeedWithJson(data, {
     'x-rs-charged-usd': formatUsd(charged),
     ...(charged > 0 && toReceipt(payment, { success: true, transaction, payer })),

@@ -10,18 +10,18 @@ import { Refusal } from '../../shared/platform/errors.ts'
 import type { Micros } from '../../shared/platform/money.ts'
 import { type CorpusPart, corpusParts } from '../../shared/verdicts/sources.ts'
 
-export interface Listing {
+export interface PricedCheck {
   check: Check
   price: Micros
   path: string
 }
 
-export const listings: Listing[] = catalogue.flatMap((check) => {
+export const pricedChecks: PricedCheck[] = catalogue.flatMap((check) => {
   const price = getPaygPrice(check)
   return price === null ? [] : [{ check, price, path: `/v1/payg/${check.name}` }]
 })
 
-export function toProduct({ check, price, path }: Listing, origin: string, payees: Payee[]): Product {
+export function toProduct({ check, price, path }: PricedCheck, origin: string, payees: Payee[]): Product {
   return { check, price, url: origin + path, payees: payees.filter((payee) => canSellOn(check, payee)) }
 }
 

@@ -1,6 +1,6 @@
 import type { Route } from '../../shared/http/route.ts'
 import { discoveryRoute } from './discovery.ts'
 import { paidRoute } from './paid-route.ts'
-import { listings } from './products.ts'
+import { pricedChecks } from './products.ts'
 
-export const routes: Route[] = [...listings.map(paidRoute), discoveryRoute]
+export const routes: Route[] = [...pricedChecks.map(paidRoute), discoveryRoute]

@@ -1,7 +1,6 @@
 import type Stripe from 'stripe'
 import * as z from 'zod'
 import { getAccount } from '../../accounts/accounts.ts'
-import type { Caller } from '../../accounts/keys.ts'
 import { PLANS_BEST_FIRST } from '../../accounts/plans.ts'
 import type { Env } from '../../platform/env.ts'
 import { Refusal } from '../../platform/errors.ts'
@@ -13,7 +12,7 @@ import { isRunning, listSubscriptions, type Subscription } from './subscriptions
 
 export interface Buyer {
   env: Env
-  caller: Caller
+  principal: { accountId: string }
   /** Where Stripe sends the buyer back to. */
   origin: string
 }
@@ -40,9 +39,9 @@ export async function startTopup(buyer: Buyer, amount: Micros): Promise<string> 
 }
 
 export async function startSubscription(buyer: Buyer, offer: OfferName): Promise<string> {
-  const { env, caller, origin } = buyer
+  const { env, principal, origin } = buyer
   requireCards(env)
-  const subscriptions = await listSubscriptions(env, caller.accountId)
+  const subscriptions = await listSubscriptions(env, principal.accountId)
   const running = subscriptions.filter(isRunning).map((subscription) => subscription.offer)
   if (running.includes(offer)) {
     throw new Refusal(
@@ -53,7 +52,7 @@ export async function startSubscription(buyer: Buyer, offer: OfferName): Promise
   if (offer !== 'metered') await requireUpgrade(buyer, offer)
   await refuseSecondPayment(buyer, offer, subscriptions)
 
-  const metadata = { redshank_account: caller.accountId, redshank_plan: offer }
+  const metadata = { redshank_account: principal.accountId, redshank_plan: offer }
   const hasOtherPlan = offer !== 'metered' && running.some((one) => one !== 'metered')
   const message = `Your present plan is billed until you cancel it, under “Manage billing” at ${origin}/topup.`
   const session = await openSession(buyer, {
@@ -69,9 +68,9 @@ export async function startSubscription(buyer: Buyer, offer: OfferName): Promise
 }
 
 /** The address of Stripe's page for invoices, the card and cancelling. */
-export async function openPortal({ env, caller, origin }: Buyer): Promise<string> {
+export async function openPortal({ env, principal, origin }: Buyer): Promise<string> {
   requireCards(env)
-  const [subscription] = await listSubscriptions(env, caller.accountId)
+  const [subscription] = await listSubscriptions(env, principal.accountId)
   if (!subscription) throw new Refusal('conflict', 'This account has never had a subscription or a card on file.')
   const portal = { customer: subscription.customer, return_url: `${origin}/topup` }
   return (await ask(env, pageSchema, (stripe) => stripe.billingPortal.sessions.create(portal))).url
@@ -87,8 +86,8 @@ function requireCards(settings: Settings): void {
 }
 
 /** The operator's plan would outrank this one, which would then be paid for in vain. */
-async function requireUpgrade({ env, caller }: Buyer, offer: Exclude<OfferName, 'metered'>): Promise<void> {
-  const { ownPlan = 'personal' } = (await getAccount(env, caller.accountId)) ?? {}
+async function requireUpgrade({ env, principal }: Buyer, offer: Exclude<OfferName, 'metered'>): Promise<void> {
+  const { ownPlan = 'personal' } = (await getAccount(env, principal.accountId)) ?? {}
   if (PLANS_BEST_FIRST.indexOf(offer) < PLANS_BEST_FIRST.indexOf(ownPlan)) return
   throw new Refusal(
     'conflict',
@@ -107,9 +106,9 @@ async function refuseSecondPayment(buyer: Buyer, offer: OfferName, known: Subscr
   throw new Refusal('conflict', `plan ${offer} has been paid for, and starts as soon as Stripe confirms that.`)
 }
 
-function selectSession({ env, caller }: Buyer, offer: OfferName): D1PreparedStatement {
+function selectSession({ env, principal }: Buyer, offer: OfferName): D1PreparedStatement {
   const query = env.ACCOUNTS.prepare('SELECT session FROM stripe_checkouts WHERE account_id = ? AND offer = ?')
-  return query.bind(caller.accountId, offer)
+  return query.bind(principal.accountId, offer)
 }
 
 async function getLineItem(env: Env, offer: OfferName): Promise<Stripe.Checkout.SessionCreateParams.LineItem> {
@@ -139,11 +138,11 @@ async function getMeteredPrice(env: Env): Promise<string> {
   )
 }
 
-function openSession({ env, caller, origin }: Buyer, details: Stripe.Checkout.SessionCreateParams) {
+function openSession({ env, principal, origin }: Buyer, details: Stripe.Checkout.SessionCreateParams) {
   return ask(env, sessionSchema, (stripe) =>
     stripe.checkout.sessions.create({
-      client_reference_id: caller.accountId,
-      metadata: { redshank_account: caller.accountId },
+      client_reference_id: principal.accountId,
+      metadata: { redshank_account: principal.accountId },
       success_url: `${origin}/topup/success`,
       cancel_url: `${origin}/topup/cancelled`,
       ...details,
@@ -153,11 +152,11 @@ function openSession({ env, caller, origin }: Buyer, details: Stripe.Checkout.Se
 
 /** Two open pages could both be paid, and the account would be billed twice a month. */
 async function expireEarlierSession(buyer: Buyer, offer: OfferName, session: string): Promise<void> {
-  const { env, caller } = buyer
+  const { env, principal } = buyer
   const [found] = await env.ACCOUNTS.batch<{ session: string }>([
     selectSession(buyer, offer),
     env.ACCOUNTS.prepare('INSERT OR REPLACE INTO stripe_checkouts VALUES (?, ?, ?)').bind(
-      caller.accountId,
+      principal.accountId,
       offer,
       session,
     ),

@@ -18,7 +18,7 @@ export interface MeterEvent {
   customer: string | null
 }
 
-type Outcome = 'billed' | StripeFailure['kind']
+type MeterResult = 'billed' | StripeFailure['kind']
 
 const CHARGES_PER_EVENT = 1000
 /** Longer than an attempt can take. */
@@ -107,7 +107,7 @@ async function lease(env: Env, accountId: string, now: number): Promise<MeterEve
   return results.at(-1)?.results[0]
 }
 
-async function send(env: Env, { id, accountId, amount, customer }: MeterEvent): Promise<Outcome> {
+async function send(env: Env, { id, accountId, amount, customer }: MeterEvent): Promise<MeterResult> {
   if (!customer) {
     log('metering.no_stripe_customer', { account: accountId })
     return 'rejected'

@@ -1,5 +1,5 @@
 import { Refusal } from '../../platform/errors.ts'
-import { isOn, type Settings } from '../../platform/settings.ts'
+import { findSettingFault, isOn, type Settings } from '../../platform/settings.ts'
 
 export interface Network {
   chain: 'evm' | 'solana'
@@ -48,10 +48,7 @@ const TEST_NETWORKS: Network[] = [
   },
 ]
 
-const PAYEE_SETTINGS = {
-  evm: { name: 'X402_PAY_TO_EVM', form: /^0x[0-9a-fA-F]{40}$/ },
-  solana: { name: 'X402_PAY_TO_SOLANA', form: /^[1-9A-HJ-NP-Za-km-z]{32,44}$/ },
-} as const
+const PAYEE_SETTINGS = { evm: 'X402_PAY_TO_EVM', solana: 'X402_PAY_TO_SOLANA' } as const
 
 export function findNetwork(version: 1 | 2, name: string): Network | undefined {
   return [...MAIN_NETWORKS, ...TEST_NETWORKS].find(({ id, v1Name }) => name === (version === 1 ? v1Name : id))
@@ -60,9 +57,9 @@ export function findNetwork(version: 1 | 2, name: string): Network | undefined {
 /** The networks that have a payee. Throws where this deployment can take no payment at all. */
 export function requirePayees(settings: Settings): Payee[] {
   const payees = (isOn(settings.X402_TESTNET) ? TEST_NETWORKS : MAIN_NETWORKS).flatMap((network) => {
-    const { name, form } = PAYEE_SETTINGS[network.chain]
+    const name = PAYEE_SETTINGS[network.chain]
     const payTo = settings[name]?.trim()
-    if (payTo && !form.test(payTo))
+    if (findSettingFault(settings, name))
       throw new Refusal(
         'not_configured',
         `This deployment's ${name} is not an address. A retry cannot help until it is.`,

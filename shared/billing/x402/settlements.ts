@@ -7,8 +7,8 @@ import { getVault } from '../../platform/vault.ts'
 import type { PaymentContext } from '../../providers/facilitator.ts'
 import { insertCharges } from '../ledger.ts'
 import { sendEvents } from '../metering.ts'
+import { type Settlement, type SettlementResult, settleAgain, settleFirst } from './attempts.ts'
 import type { PaymentRow } from './claims.ts'
-import { type Outcome, type Settlement, settleAgain, settleFirst } from './outcome.ts'
 
 export interface Answer {
   payer: string
@@ -54,7 +54,7 @@ export function readAnswer(env: Env, { id, answer_sealed, answer_until }: Paymen
   return JSON.parse(unpack(getVault(env), `paid-answer:${id}`, answer_sealed))
 }
 
-export async function settle(env: Env, row: PaymentRow, settlement: Settlement): Promise<Outcome> {
+export async function settle(env: Env, row: PaymentRow, settlement: Settlement): Promise<SettlementResult> {
   return record(env, row, await settleFirst(createPaymentContext(env), settlement), RESEND_MS)
 }
 
@@ -63,7 +63,7 @@ export function readSettlement(env: Env, { id, settlement_sealed }: PaymentRow):
 }
 
 /** Tries again to learn an unknown outcome. Null if another request is at it, or has already learnt it. */
-export async function reconcile(env: Env, id: string, keepAnswerMs = RESEND_MS): Promise<Outcome | null> {
+export async function reconcile(env: Env, id: string, keepAnswerMs = RESEND_MS): Promise<SettlementResult | null> {
   const row = await holdUnknown(env, id)
   if (!row) return null
   const first = { transaction: row.transaction_id ?? '', refused: row.refused_at !== null }
@@ -87,7 +87,12 @@ function holdUnknown(env: Env, id: string): Promise<PaymentRow | null> {
     .first<PaymentRow>()
 }
 
-async function record(env: Env, row: PaymentRow, outcome: Outcome, keepAnswerMs: number): Promise<Outcome> {
+async function record(
+  env: Env,
+  row: PaymentRow,
+  outcome: SettlementResult,
+  keepAnswerMs: number,
+): Promise<SettlementResult> {
   const { id, network } = row
   const { state, transaction, reason, refused } = outcome
   const now = Date.now()

@@ -1,7 +1,7 @@
 import { insertCharges } from '../../billing/ledger.ts'
 import { sendEvents } from '../../billing/metering.ts'
+import type { SettlementResult } from '../../billing/x402/attempts.ts'
 import { claimPayment, keepsFailing, type PaymentRow, releaseClaim, startWork } from '../../billing/x402/claims.ts'
-import type { Outcome } from '../../billing/x402/outcome.ts'
 import { type Payment, PaymentRefused, SettlementFailed } from '../../billing/x402/payment.ts'
 import {
   type Answer,
@@ -29,7 +29,7 @@ export interface Order {
   work(payer: string): Promise<CheckResult>
 }
 
-export interface Sale extends Answer {
+export interface PaidAnswer extends Answer {
   /** 0 for an answer that is no verdict, which has no transaction. */
   charged: Micros
   transaction?: string
@@ -40,7 +40,7 @@ export interface Sale extends Answer {
 const PATIENCE = 60 * SECOND
 
 /** Claim, verify, work, settle. A request that finds its own twin under way waits for that one's answer. */
-export async function sell(env: Env, order: Order): Promise<Sale> {
+export async function sell(env: Env, order: Order): Promise<PaidAnswer> {
   const { requestId: id, product, payment } = order
   const { check, price } = product
   const fingerprints = getVault(env).indexes('paid-request', `${check.name}\n${JSON.stringify(order.input)}`)
@@ -51,8 +51,8 @@ export async function sell(env: Env, order: Order): Promise<Sale> {
   for (let pause = 25; Date.now() < giveUpAt; pause = Math.min(2 * pause, SECOND)) {
     const row = await claimPayment(env, claim)
     if (row.proof !== payment.proof || !fingerprints.includes(row.fingerprint)) throw refuseReuse(row)
-    const sale = row.id === id ? await fulfil(env, row, order) : await resume(env, row, hasWaited)
-    if (sale) return sale
+    const paid = row.id === id ? await fulfil(env, row, order) : await resume(env, row, hasWaited)
+    if (paid) return paid
     hasWaited = true
     await sleep(pause)
   }
@@ -60,14 +60,14 @@ export async function sell(env: Env, order: Order): Promise<Sale> {
 }
 
 /** Null if the claim was lost, which leaves the payment to whoever has it now. */
-async function fulfil(env: Env, row: PaymentRow, order: Order): Promise<Sale | null> {
+async function fulfil(env: Env, row: PaymentRow, order: Order): Promise<PaidAnswer | null> {
   const { id } = row
   const release = () => releaseClaim(env, id).catch((error) => logError('payment.release_failed', error))
   const done = await verifyAndWork(env, order).catch(async (error) => {
     await release()
     throw error
   })
-  if (!done?.isVerdict) {
+  if (!done?.isChargeable) {
     await release()
     if (!done) return null
     await insertCharges(env, [{ id, accountId: null, check: row.check_name, cover: 'none', price: 0 }]).run()
@@ -103,12 +103,12 @@ async function verifyAndWork(env: Env, { requestId, product, payment, work }: Or
   if (await keepsFailing(env, party))
     throw new PaymentRefused("This payer's settlements keep failing, so its payments are refused for up to an hour.")
   if (!(await startWork(env, requestId, party, getLongestRunMs(product.check)))) return null
-  const { data, isVerdict } = await work(party)
-  return { request, isVerdict, answer: { payer: reported || party, data: JSON.stringify(data) } }
+  const { data, isChargeable } = await work(party)
+  return { request, isChargeable, answer: { payer: reported || party, data: JSON.stringify(data) } }
 }
 
 /** Takes up a payment that an earlier, identical request claimed. Null while that one is still at work. */
-async function resume(env: Env, row: PaymentRow, hasWaited: boolean): Promise<Sale | null> {
+async function resume(env: Env, row: PaymentRow, hasWaited: boolean): Promise<PaidAnswer | null> {
   if (row.state === 'failed') throw new SettlementFailed()
   if (row.state === 'settled') return replay(env, row, row.transaction_id ?? '')
   if (row.state !== 'settling' || row.held_until > Date.now()) return null
@@ -118,13 +118,13 @@ async function resume(env: Env, row: PaymentRow, hasWaited: boolean): Promise<Sa
   return outcome && replay(env, row, requireSettled(outcome))
 }
 
-function replay(env: Env, row: PaymentRow, transaction: string): Sale {
+function replay(env: Env, row: PaymentRow, transaction: string): PaidAnswer {
   const answer = readAnswer(env, row)
   if (!answer) throw new PaymentRefused('This payment was already used, and its answer is no longer kept.')
   return { ...answer, charged: row.price, transaction, replayed: true }
 }
 
-function requireSettled({ state, transaction, reason }: Outcome): string {
+function requireSettled({ state, transaction, reason }: SettlementResult): string {
   if (state === 'failed') throw new SettlementFailed(reason)
   if (state === 'settling') throw unknownOutcome()
   return transaction

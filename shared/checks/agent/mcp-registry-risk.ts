@@ -12,7 +12,7 @@ import { type CheckContext, defineCheck } from '../check.ts'
 import { type Finding, findingSchema } from './finding.ts'
 import { describeAdvisories, listPackageQueries } from './package-advisories.ts'
 import { isRegistryName, type PackageName, packageNameField } from './package-name.ts'
-import { getStanding, type Standing } from './registry-standing.ts'
+import { getRegistryStatus, type RegistryStatus } from './registry-status.ts'
 import { describePackage, describeUrl } from './registry-subject.ts'
 import { findToolPoisoning } from './tool-poisoning.ts'
 
@@ -32,7 +32,7 @@ const input = z
   })
   .refine((request) => request.server_url || request.package_name, 'needs server_url or package_name')
 
-interface Inquiry extends Standing {
+interface Inquiry extends RegistryStatus {
   enrichedBy?: Reading<unknown>[]
   domainAge?: number | null
 }
@@ -86,12 +86,12 @@ export const mcpRegistryRisk = defineCheck({
 })
 
 async function inquireUrl(context: CheckContext, url: string): Promise<Inquiry> {
-  const [standing, corpus, age] = await Promise.all([
-    getStanding(context, describeUrl(url)),
+  const [registry, corpus, age] = await Promise.all([
+    getRegistryStatus(context, describeUrl(url)),
     matchIndicator(context.env, { type: 'url', value: url }),
     getRegistrationAge(context, getUrlHost(url)),
   ])
-  const findings: Finding[] = [...standing.findings]
+  const findings: Finding[] = [...registry.findings]
   const hit = valueOrNull(corpus)
   if (hit) {
     const detail = `The server's ${hit.type} is in the indicator corpus (${hit.sources.join(', ')}).`
@@ -101,19 +101,19 @@ async function inquireUrl(context: CheckContext, url: string): Promise<Inquiry> 
   if (domainAge !== null && domainAge < YOUNG_DOMAIN_DAYS) {
     findings.push({ type: 'young_domain', severity: 'MEDIUM', detail: `The domain's age in days is ${domainAge}.` })
   }
-  return { ...standing, findings, domainAge, enrichedBy: [corpus, age] }
+  return { ...registry, findings, domainAge, enrichedBy: [corpus, age] }
 }
 
 async function inquirePackage(context: CheckContext, named: PackageName, ecosystem?: string | null): Promise<Inquiry> {
-  const searching = getStanding(context, describePackage(named.name))
+  const searching = getRegistryStatus(context, describePackage(named.name))
   // Only the packages behind a registry name have to wait for the registry.
   const queries = listPackageQueries(named, ecosystem, isRegistryName(named.name) ? (await searching).listings : [])
   if (queries.length === 0) return searching
 
-  const [standing, advisories] = await Promise.all([searching, getAdvisories(context, queries)])
+  const [registry, advisories] = await Promise.all([searching, getAdvisories(context, queries)])
   return {
-    ...standing,
-    findings: [...standing.findings, ...describeAdvisories(valueOrNull(advisories) ?? [])],
-    readings: [...standing.readings, advisories],
+    ...registry,
+    findings: [...registry.findings, ...describeAdvisories(valueOrNull(advisories) ?? [])],
+    readings: [...registry.readings, advisories],
   }
 }

@@ -77,7 +77,7 @@ async function backFill(run: FeedRun): Promise<Omit<SyncResult, 'records'>> {
 /** The recent list reaches back only days, so after a pause the months since then are loaded again. */
 function listPendingMonths({ cursor, env, startedAt }: FeedRun): number[] {
   const now = toMonths(startedAt)
-  const floor = Math.max(FIRST_MONTH, now + 1 - countSetting(env.VICTIM_HISTORY_MONTHS, now))
+  const floor = Math.max(FIRST_MONTH, now + 1 - countSetting(env, 'VICTIM_HISTORY_MONTHS'))
   const syncedAt = Number(cursor.syncedAt ?? 0)
   const missed = startedAt - syncedAt < DAY ? [] : countDown(now, Math.max(floor, toMonths(syncedAt)))
   const left = String(cursor.pending ?? '')

@@ -1,8 +1,7 @@
 import { html } from 'hono/html'
-import { parseKey } from '../../../shared/accounts/keys.ts'
 import { openPortal, startSubscription, startTopup } from '../../../shared/billing/stripe/checkout.ts'
 import { OFFER_NAMES, takesCards } from '../../../shared/billing/stripe/offers.ts'
-import { authenticate, invalidKey } from '../../../shared/http/auth.ts'
+import { admit, requireKey } from '../../../shared/http/auth.ts'
 import { readBytes } from '../../../shared/http/body.ts'
 import { toRefusal } from '../../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext, type Route } from '../../../shared/http/route.ts'
@@ -18,9 +17,8 @@ const TITLE = 'Add credit or subscribe'
 const asPage = { access: 'public', tag: 'account' } as const
 
 async function findDestination(c: RequestContext, form: URLSearchParams): Promise<string> {
-  const key = parseKey(form.get('key')?.trim() ?? '')
-  if (!key) throw invalidKey()
-  const buyer = { env: c.env, caller: await authenticate(c.env, key), origin: getOrigin(c) }
+  const principal = await admit(c, 'manage', requireKey(form.get('key')?.trim() ?? ''))
+  const buyer = { env: c.env, principal, origin: getOrigin(c) }
   if (form.has('portal')) return openPortal(buyer)
 
   const choice = form.get('choice')

@@ -1,5 +1,7 @@
 import { html } from 'hono/html'
+import * as z from 'zod'
 import { getAccount } from '../../../shared/accounts/accounts.ts'
+import { createReader } from '../../../shared/http/parameters.ts'
 import { getOrigin, type RequestContext, type Route } from '../../../shared/http/route.ts'
 import { describePages, showAccountPage } from '../page.ts'
 import { confirmSignup, findSignup } from './store.ts'
@@ -11,8 +13,10 @@ const atLink = {
   replies: describePages(200, 404),
 } as const
 
+const readPath = createReader('param', z.object({ token: z.string() }))
+
 /** Switching sign-up off also voids the links that are out. */
-const getToken = (c: RequestContext) => (c.env.SIGNUP_FROM_EMAIL && c.req.param('token')) || ''
+const getToken = async (c: RequestContext) => (c.env.SIGNUP_FROM_EMAIL ? (await readPath(c)).token : '')
 
 function showDeadLink(): Promise<Response> {
   const content = html`<p>It has been used, has expired, or is incomplete. Sign up again for a new one.</p>`
@@ -25,7 +29,7 @@ export const confirmRoutes: Route[] = [
     methods: ['GET'],
     summary: 'The emailed link. It only shows a button, since mail scanners follow links.',
     async handle(c) {
-      const email = await findSignup(c.env, getToken(c))
+      const email = await findSignup(c.env, await getToken(c))
       if (!email) return showDeadLink()
       const content = html`<p>This opens an account for <b>${email}</b>. Its API key is shown once, on the next page.</p>
         <form method="post"><button>Create my account</button></form>`
@@ -37,7 +41,7 @@ export const confirmRoutes: Route[] = [
     methods: ['POST'],
     summary: 'Opens the account, and shows its key this once.',
     async handle(c) {
-      const created = await confirmSignup(c.env, getToken(c))
+      const created = await confirmSignup(c.env, await getToken(c))
       if (!created) return showDeadLink()
       // Nothing may now keep the key from being shown.
       const freeCalls = (await getAccount(c.env, created.accountId).catch(() => null))?.freeCalls

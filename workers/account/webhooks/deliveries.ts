@@ -49,9 +49,9 @@ export const deliveriesRoute: Route = defineOperation({
     next_cursor: z.string().nullable(),
   }),
   example: { limit: 20 },
-  async run({ status, limit, cursor }, { env, caller }) {
+  async run({ status, limit, cursor }, { env, principal }) {
     const query = { status, limit: limit + 1, beforeSeq: Number(cursor ?? Number.MAX_SAFE_INTEGER) }
-    const { receiver, deliveries } = await getWebhook(env, caller.accountId).getOverview(query)
+    const { receiver, deliveries } = await getWebhook(env, principal.accountId).getOverview(query)
     return {
       webhook: receiver,
       deliveries: deliveries.slice(0, limit).map(viewDelivery),
@@ -68,8 +68,8 @@ export const testRoute: Route = defineOperation({
   input: z.object({}),
   output: z.object({ id: z.string(), status: z.literal('pending') }),
   example: {},
-  async run(_, { env, caller }) {
-    return { id: requireReceiver(await getWebhook(env, caller.accountId).sendTest()), status: 'pending' as const }
+  async run(_, { env, principal }) {
+    return { id: requireReceiver(await getWebhook(env, principal.accountId).sendTest()), status: 'pending' as const }
   },
 })
 
@@ -83,8 +83,8 @@ export const replayRoute: Route = defineOperation({
   output: z.object({ replayed: z.int() }),
   example: { undelivered: true },
   failures: [404],
-  async run({ id }, { env, caller }) {
-    const replayed = requireReceiver(await getWebhook(env, caller.accountId).replay(id))
+  async run({ id }, { env, principal }) {
+    const replayed = requireReceiver(await getWebhook(env, principal.accountId).replay(id))
     if (id !== undefined && replayed === 0) throw new Refusal('not_found', 'id names no event of the last 7 days.')
     return { replayed }
   },

@@ -55,7 +55,7 @@ export const configureRoute: Route = defineOperation({
     signing_secret: z.string().optional(),
   }),
   example: { webhook_url: 'https://hooks.example.com/redshank' },
-  async run({ webhook_url, ...input }, { env, caller: { accountId } }) {
+  async run({ webhook_url, ...input }, { env, principal: { accountId } }) {
     const webhook = getWebhook(env, accountId)
     if (webhook_url === '') {
       await webhook.clear(accountId)
@@ -83,9 +83,9 @@ export const rotateSecretRoute: Route = defineOperation({
   }),
   output: z.object({ signing_secret: z.string(), previous_secret_expires_at: z.string() }),
   example: {},
-  async run({ grace_seconds }, { env, caller }) {
+  async run({ grace_seconds }, { env, principal }) {
     const graceUntil = Date.now() + grace_seconds * SECOND
-    const secret = requireReceiver(await getWebhook(env, caller.accountId).rotateSecret(graceUntil))
+    const secret = requireReceiver(await getWebhook(env, principal.accountId).rotateSecret(graceUntil))
     return { signing_secret: secret, previous_secret_expires_at: toIso(graceUntil) }
   },
 })

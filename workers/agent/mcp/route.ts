@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { authenticate, readKey } from '../../../shared/http/auth.ts'
+import { admit } from '../../../shared/http/auth.ts'
 import { failureSchema } from '../../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext, type Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
@@ -26,7 +26,7 @@ export const mcpRoute: Route = {
   async handle(c) {
     requireKnownOrigin(c)
     c.set('replyHeaders', { 'www-authenticate': 'Bearer realm="Redshank"' })
-    await authenticate(c.env, readKey(c))
+    await admit(c, 'read')
     c.set('replyHeaders', undefined)
     // The SDK is large, and the Worker's other routes have no use for it.
     const { serveMcp } = await import('./server.ts')

@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { admitToFeeds } from '../../../shared/http/auth.ts'
 import { readJson } from '../../../shared/http/body.ts'
 import type { Route } from '../../../shared/http/route.ts'
-import { admitSubscriber } from '../subscriber.ts'
 import { attributeSchema, CATEGORIES, EVENT } from './attribute.ts'
 import { errorSchema, NO_STORE } from './replies.ts'
 import { searchAttributes } from './search.ts'
@@ -23,7 +23,7 @@ function defineOpeningCall(path: string, summary: string, answer: object): Route
     summary,
     replies: { 200: { schema: z.looseObject({}) }, ...failures },
     async handle(c) {
-      await admitSubscriber(c)
+      await admitToFeeds(c)
       return Response.json(answer, { headers: NO_STORE })
     },
   }
@@ -45,7 +45,7 @@ export const mispRoutes: Route[] = [
       ...failures,
     },
     async handle(c) {
-      await admitSubscriber(c)
+      await admitToFeeds(c)
       return searchAttributes(c.env, parseSearch(c.req.query(), await readJson(c.req.raw)))
     },
   },

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { failureSchema } from '../../../shared/http/envelope.ts'
 import { defineOperation } from '../../../shared/http/operation.ts'
+import { createReader } from '../../../shared/http/parameters.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { toIso } from '../../../shared/platform/time.ts'
@@ -13,6 +14,7 @@ const link = (origin: string, id: string) => ({ report_id: id, share_url: `${ori
 const shareRoute = defineOperation({
   path: '/v1/report/share',
   access: 'subscription',
+  action: 'share',
   tag: 'reports',
   summary: 'Publishes a result as a printable page at an unguessable address.',
   description:
@@ -28,8 +30,8 @@ const shareRoute = defineOperation({
     title: 'Ransomware exposure of example.com',
     summary: { domain: 'example.com', on_victim_list: true, risk_level: 'CRITICAL' },
   },
-  async run({ report_type, title, summary }, { env, caller, origin }) {
-    const id = await saveReport(env, caller.accountId, { type: report_type, title: title || null, summary })
+  async run({ report_type, title, summary }, { env, principal, origin }) {
+    const id = await saveReport(env, principal.accountId, { type: report_type, title: title || null, summary })
     if (!id)
       throw new Refusal('limit_reached', `An account may hold ${MOST_REPORTS} reports. Revoke one first.`, {
         status: 400,
@@ -52,8 +54,8 @@ const listRoute = defineOperation({
     ),
   }),
   example: {},
-  async run(_, { env, caller, origin }) {
-    const reports = (await listReports(env, caller.accountId)).map(({ id, type, title, createdAt }) => ({
+  async run(_, { env, principal, origin }) {
+    const reports = (await listReports(env, principal.accountId)).map(({ id, type, title, createdAt }) => ({
       ...link(origin, id),
       report_type: type,
       title,
@@ -72,11 +74,13 @@ const revokeRoute = defineOperation({
   output: z.object({ report_id: z.string(), revoked: z.literal(true) }),
   example: { report_id: '0'.repeat(32) },
   failures: [404],
-  async run({ report_id }, { env, caller }) {
-    if (await deleteReport(env, caller.accountId, report_id)) return { report_id, revoked: true as const }
+  async run({ report_id }, { env, principal }) {
+    if (await deleteReport(env, principal.accountId, report_id)) return { report_id, revoked: true as const }
     throw new Refusal('not_found', 'report_id names no report of this account.')
   },
 })
+
+const readPath = createReader('param', z.object({ id: z.string() }))
 
 const pageRoute: Route = {
   methods: ['GET'],
@@ -87,7 +91,7 @@ const pageRoute: Route = {
   description: 'A revoked report and an unknown one give the same 404, which is a page too if `Accept` names HTML.',
   replies: { 200: { mediaType: 'text/html' }, 404: { schema: failureSchema }, 500: { schema: failureSchema } },
   async handle(c) {
-    const report = await findReport(c.env, c.req.param('id') ?? '')
+    const report = await findReport(c.env, (await readPath(c)).id)
     if (report) return showReport(report)
     if (c.req.header('accept')?.includes('text/html')) return showMissing()
     throw new Refusal('not_found', 'There is no such report. It may have been revoked.')

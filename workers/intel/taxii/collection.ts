@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { createReader } from '../../../shared/http/parameters.ts'
 import type { RequestContext } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { STIX_TYPE } from './replies.ts'
@@ -24,9 +25,11 @@ export const collection: Collection = {
   media_types: [STIX_TYPE],
 }
 
+const readPath = createReader('param', z.object({ collection: z.string() }))
+
 /** The collection under the id that was asked for: taxii2-client refuses an id that is not in its URL. */
-export function requireCollection(c: RequestContext): Collection {
-  const id = c.req.param('collection')
+export async function requireCollection(c: RequestContext): Promise<Collection> {
+  const { collection: id } = await readPath(c)
   if (id === collection.id || id === collection.alias) return { ...collection, id }
   throw new Refusal('not_found', `There is no such collection. The only one is ${collection.alias}.`)
 }

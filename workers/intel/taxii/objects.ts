@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { listPublications, type Publication } from '../../../shared/corpus/indicators/publications.ts'
+import { createReader } from '../../../shared/http/parameters.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { requireCollection } from './collection.ts'
@@ -11,24 +12,27 @@ import { formatMicros } from './timestamps.ts'
 
 const COLLECTION = `${API_ROOT}collections/:collection/`
 
-interface Listing<Item> {
+const readFilters = createReader('query', filterSchema)
+const readObjectId = createReader('param', z.object({ object: z.string().optional() }))
+
+interface PagedResource<Item> {
   member: 'objects' | 'versions'
   item: z.ZodType<Item>
   view(publication: Publication): Item
 }
 
 /** An empty page keeps its empty list. The standard would leave it out, but Elastic and OpenCTI then fail. */
-function defineListing<Item>(path: string, summary: string, { member, item, view }: Listing<Item>): Route {
+function definePagedRoute<Item>(path: string, summary: string, { member, item, view }: PagedResource<Item>): Route {
   return defineTaxiiRoute({
     path: COLLECTION + path,
     summary,
     query: filterSchema,
     output: z.object({ more: z.boolean(), next: z.string().optional(), [member]: z.array(item) }),
     async run(c) {
-      requireCollection(c)
-      const id = c.req.param('object')
+      await requireCollection(c)
+      const { object: id } = await readObjectId(c)
       const where = id ? [hasStixId([id])] : []
-      const { rows, paging, headers } = await readPage(c.env, new URL(c.req.url).searchParams, where)
+      const { rows, paging, headers } = await readPage(c.env, await readFilters(c), where)
       if (id && rows.length === 0 && (await listPublications(c.env, { where, limit: 1 })).length === 0) {
         throw new Refusal('not_found', 'The collection holds no such object.')
       }
@@ -42,8 +46,8 @@ function refuseWrite(method: 'POST' | 'DELETE', path: string): Route {
     methods: [method],
     path: COLLECTION + path,
     summary: 'Refused: the collection is read-only.',
-    run(c) {
-      requireCollection(c)
+    async run(c) {
+      await requireCollection(c)
       throw new Refusal('forbidden', 'The collection is read-only.')
     },
   })
@@ -53,14 +57,14 @@ const getVersion = (publication: Publication) => formatMicros(publication.added_
 const asObjects = { member: 'objects', item: indicatorSchema, view: toStix } as const
 
 export const objectRoutes: Route[] = [
-  defineListing('objects/', 'Pages through the STIX indicators, by date added.', asObjects),
-  defineListing('objects/:object/', 'Gives one STIX indicator.', asObjects),
-  defineListing('objects/:object/versions/', 'Lists the versions held of one indicator: its current one.', {
+  definePagedRoute('objects/', 'Pages through the STIX indicators, by date added.', asObjects),
+  definePagedRoute('objects/:object/', 'Gives one STIX indicator.', asObjects),
+  definePagedRoute('objects/:object/versions/', 'Lists the versions held of one indicator: its current one.', {
     member: 'versions',
     item: z.string(),
     view: getVersion,
   }),
-  defineListing('manifest/', "Pages through the indicators' ids and versions.", {
+  definePagedRoute('manifest/', "Pages through the indicators' ids and versions.", {
     member: 'objects',
     item: z.object({ id: z.string(), date_added: z.string(), version: z.string(), media_type: z.string() }),
     view: (row) => ({

@@ -6,7 +6,6 @@ import {
   listPublications,
   type Publication,
 } from '../../../shared/corpus/indicators/publications.ts'
-import { parseInput } from '../../../shared/identifiers/validate.ts'
 import type { Env } from '../../../shared/platform/env.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { formatMicros, parseMicros } from './timestamps.ts'
@@ -14,22 +13,19 @@ import { formatMicros, parseMicros } from './timestamps.ts'
 const LARGEST_PAGE = 1000
 const VERSION_WORDS = ['last', 'first', 'all']
 
+/** The validator gives a repeated parameter as a list. */
+const once = z.string('may be given only once. Separate its values by commas')
+
 const listOf = (isItem: (item: string) => boolean, what: string) =>
-  z
-    .string()
-    .refine((text) => text.split(',').every(isItem), `must be ${what}, separated by commas`)
-    .optional()
+  once.refine((text) => text.split(',').every(isItem), `must be ${what}, separated by commas`).optional()
 
 const isTimestamp = (text: string) => parseMicros(text) !== null
 
 /** TAXII 2.1, section 3.4. */
 export const filterSchema = z.object({
-  added_after: z.string().refine(isTimestamp, 'must be a timestamp such as 2026-01-31T09:30:00Z').optional(),
-  limit: z
-    .string()
-    .regex(/^0*[1-9]\d*$/, 'must be a positive whole number')
-    .optional(),
-  next: z.string().optional(),
+  added_after: once.refine(isTimestamp, 'must be a timestamp such as 2026-01-31T09:30:00Z').optional(),
+  limit: once.regex(/^0*[1-9]\d*$/, 'must be a positive whole number').optional(),
+  next: once.optional(),
   'match[id]': listOf((id) => /^[a-z0-9-]+--[0-9a-f-]{36}$/i.test(id), 'STIX identifiers'),
   'match[type]': listOf((type) => /^[a-z0-9-]+$/.test(type), 'STIX types'),
   'match[spec_version]': listOf((version) => /^\d+\.\d+$/.test(version), 'versions such as 2.1'),
@@ -47,8 +43,8 @@ export interface Page {
   headers: Record<string, string>
 }
 
-export async function readPage(env: Env, query: URLSearchParams, within: Condition[] = []): Promise<Page> {
-  const filters = readFilters(query)
+export async function readPage(env: Env, query: Filters, within: Condition[] = []): Promise<Page> {
+  const filters = withCarriedFilters(query)
   const limit = Math.min(Number(filters.limit ?? LARGEST_PAGE), LARGEST_PAGE)
   const found = await listPublications(env, { where: [...within, ...toConditions(filters)], limit: limit + 1 })
   const rows = found.slice(0, limit)
@@ -67,11 +63,7 @@ export function hasStixId(ids: string[]): Condition {
   return hasUuid(ids.flatMap((id) => /^indicator--(.*)/.exec(id)?.[1] ?? []))
 }
 
-function readFilters(query: URLSearchParams): Filters {
-  const repeated = Object.keys(filterSchema.shape).find((name) => query.getAll(name).length > 1)
-  if (repeated)
-    throw new Refusal('invalid_request', `${repeated} may be given only once. Separate its values by commas.`)
-  const { next, ...sent } = parseInput(filterSchema, Object.fromEntries(query))
+function withCarriedFilters({ next, ...sent }: Filters): Filters {
   if (!next) return sent
   const carried = readNext(next)
   return { ...carried, ...sent, added_after: after(sent) > after(carried) ? sent.added_after : carried.added_after }

@@ -1,6 +1,6 @@
 import type * as z from 'zod'
+import { admitToFeeds } from '../../../shared/http/auth.ts'
 import type { RequestContext, Route } from '../../../shared/http/route.ts'
-import { admitSubscriber } from '../subscriber.ts'
 import { acceptsTaxii, errorSchema, replyWithError, TAXII_TYPE } from './replies.ts'
 
 export const API_ROOT = '/v1/intel/taxii/'
@@ -24,7 +24,7 @@ export function defineTaxiiRoute({ methods = ['GET'], output, run, ...descriptio
     tag: 'taxii',
     replies: { ...(output && { 200: { mediaType: TAXII_TYPE, schema: output } }), ...Object.fromEntries(failures) },
     async handle(c) {
-      await admitSubscriber(c)
+      await admitToFeeds(c)
       return acceptsTaxii(c.req.header('accept'))
         ? run(c)
         : replyWithError(406, `This server speaks only ${TAXII_TYPE}.`)

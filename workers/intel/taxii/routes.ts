@@ -32,7 +32,7 @@ export const taxiiRoutes: Route[] = [
     path: `${API_ROOT}collections/:collection/`,
     summary: 'Describes the collection, by its id or its alias iocs.',
     output: collectionSchema,
-    run: (c) => reply(requireCollection(c)),
+    run: async (c) => reply(await requireCollection(c)),
   }),
   ...objectRoutes,
   defineTaxiiRoute({

@@ -9,7 +9,7 @@ import type { CacheEntry, Lookup } from '../../../verdicts/cache.ts'
 import { classify } from '../../../verdicts/freshness.ts'
 import { mapReading, type Reading, valueOrNull } from '../../../verdicts/reading.ts'
 import type { CheckContext } from '../../check.ts'
-import { type Allowance, createAsker } from './asker.ts'
+import { createPacedLookup, type OperationsLeft } from './paced-lookup.ts'
 
 export interface MaintainerScreening {
   /** A keyed hash, by which to count accounts. */
@@ -26,7 +26,7 @@ export interface Screening {
 }
 
 /** Cloudflare allows an invocation 1,000 KV operations, which count among its 10,000 subrequests. */
-const ALLOWANCE: Allowance = { kvOperations: 950, subrequests: 8800 }
+const OPERATIONS: OperationsLeft = { kvOperations: 950, subrequests: 8800 }
 /** Maintainers are the slow half, so packages leave this many KV operations to them. */
 const KEPT_FOR_MAINTAINERS = 400
 const SMALLEST_GROUP = 20
@@ -36,11 +36,11 @@ const PACKAGES_AT_ONCE = 12
 
 /**
  * Screens packages in the order given. A list too long to cache entry by entry is also cached in groups, each read
- * back in one KV operation, so a repeated call spends its time and its allowance on what is still missing.
+ * back in one KV operation, so a repeated call spends its time and its operations on what is still missing.
  */
 export async function screenPackages(names: string[], context: CheckContext): Promise<Screening[]> {
-  const allowance = { ...ALLOWANCE }
-  const screen = createScreener(context, allowance)
+  const left = { ...OPERATIONS }
+  const screen = createScreener(context, left)
   const inTurn = pLimit(PACKAGES_AT_ONCE)
   if (names.length <= MOST_GROUPS) return inTurn.map(names, screen)
 
@@ -48,7 +48,7 @@ export async function screenPackages(names: string[], context: CheckContext): Pr
   const groups = Array.from({ length: Math.ceil(names.length / size) }, (_, index) =>
     names.slice(index * size, (index + 1) * size),
   )
-  allowance.kvOperations -= 2 * groups.length
+  left.kvOperations -= 2 * groups.length
   const screened = await pLimit(3).map(groups, async (group) => {
     const entry: CacheEntry = { policy: 'maintainer-exposure', subject: `group ${sha256Hex(group.join(' '))}` }
     const { value } = await context.cache.remember(entry, {
@@ -65,18 +65,18 @@ export function getReadings({ exists, maintainers }: Screening): Reading<unknown
   return [exists, ...maintainers.map((maintainer) => maintainer.infections)]
 }
 
-function createScreener(context: CheckContext, allowance: Allowance): (name: string) => Promise<Screening> {
+function createScreener(context: CheckContext, left: OperationsLeft): (name: string) => Promise<Screening> {
   // A request that waits for its budget asks for it several times.
-  const askRegistry = createAsker('npm', context, allowance, 1)
-  const askHudsonRock = createAsker('hudsonrock', context, allowance, 5)
+  const askRegistry = createPacedLookup('npm', context, left, 1)
+  const askHudsonRock = createPacedLookup('hudsonrock', context, left, 5)
   const accounts = new Map<string, Promise<MaintainerScreening>>()
 
   /** Goes past the cache once only `kept` KV operations are left. */
   async function recall<T>(entry: CacheEntry, kept: number, lookup: Lookup<T>): Promise<T> {
-    if (allowance.kvOperations - 2 < kept || Date.now() >= context.deadline) return lookup.load()
-    allowance.kvOperations -= 2
+    if (left.kvOperations - 2 < kept || Date.now() >= context.deadline) return lookup.load()
+    left.kvOperations -= 2
     const { value, cached } = await context.cache.remember(entry, lookup)
-    if (cached) allowance.kvOperations++
+    if (cached) left.kvOperations++
     return value
   }
 

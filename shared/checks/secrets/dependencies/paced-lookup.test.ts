@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { answered, type Reading, unanswered } from '../../../verdicts/reading.ts'
 import type { CheckContext } from '../../check.ts'
-import { createAsker } from './asker.ts'
+import { createPacedLookup } from './paced-lookup.ts'
 
 beforeEach(() => vi.useFakeTimers())
 afterEach(() => vi.useRealTimers())
@@ -13,7 +13,7 @@ const spent = (retryAfter: number, cause?: 'throttled') =>
 /** The statuses of `count` questions, and how many requests they took. */
 async function play(count: number, replies: Reading<number>[], subrequests = 100) {
   const context = { settings: {}, deadline: Date.now() + 60_000 } as CheckContext
-  const ask = createAsker('npm', context, { kvOperations: 0, subrequests }, 1)
+  const ask = createPacedLookup('npm', context, { kvOperations: 0, subrequests }, 1)
   const statuses: string[] = []
   let sent = 0
   while (statuses.length < count) {
@@ -33,7 +33,7 @@ test("the provider's own 429 is waited out only after it has answered", async ()
   expect(await play(2, [spent(7, 'throttled')])).toEqual(['rate_limited,rate_limited', 1])
 })
 
-test('nothing is asked past the allowance, or of a provider that is down', async () => {
+test('nothing is asked past the operations left, or of a provider that is down', async () => {
   expect(await play(3, [], 4)).toEqual(['ok,ok,skipped', 2])
   expect((await play(30, Array(30).fill(unanswered('npm', 'failed', 'is down'))))[1]).toBe(12)
 })

@@ -5,7 +5,7 @@ import type { CheckContext } from '../check.ts'
 import type { Finding } from './finding.ts'
 import { listSearchTerms, type RegistrySubject } from './registry-subject.ts'
 
-export interface Standing {
+export interface RegistryStatus {
   listings: RegisteredServer[]
   findings: Finding[]
   readings: Reading<unknown>[]
@@ -16,7 +16,7 @@ const LONG_NAME = 12
 const SHORTEST_NAME = 5
 
 /** How the registry lists a server, and which registered server it may imitate. */
-export async function getStanding(context: CheckContext, subject: RegistrySubject): Promise<Standing> {
+export async function getRegistryStatus(context: CheckContext, subject: RegistrySubject): Promise<RegistryStatus> {
   const searches = await Promise.all(listSearchTerms(subject).map((term) => searchServers(context, term)))
   const servers = [...new Map(searches.flatMap(({ servers }) => servers).map((one) => [one.name, one])).values()]
   const listings = servers.filter(subject.isListedAs)

@@ -24,7 +24,7 @@ export interface FirstAttempt {
   refused: boolean
 }
 
-export interface Outcome extends FirstAttempt {
+export interface SettlementResult extends FirstAttempt {
   state: 'settled' | 'failed' | 'settling'
   /** The facilitator's code. */
   reason: string
@@ -34,7 +34,7 @@ export interface Outcome extends FirstAttempt {
 const UNDECIDED = /pending|unexpected|timeout|timed_out|duplicate|unknown/i
 const NONCE_SPENT = /(nonce|authorization)\w*_used/i
 
-export async function settleFirst(context: PaymentContext, settlement: Settlement): Promise<Outcome> {
+export async function settleFirst(context: PaymentContext, settlement: Settlement): Promise<SettlementResult> {
   const outcome = await askFacilitator(context, settlement)
   if (outcome.state === 'settled') return outcome
   if (outcome.reason === 'settlement_pending') return settleAgain(context, settlement, outcome)
@@ -48,8 +48,8 @@ export async function settleAgain(
   context: PaymentContext,
   settlement: Settlement,
   first: FirstAttempt,
-): Promise<Outcome> {
-  const unknown: Outcome = { ...first, state: 'settling', reason: '' }
+): Promise<SettlementResult> {
+  const unknown: SettlementResult = { ...first, state: 'settling', reason: '' }
   const onChain = await readChain(context, settlement)
   if (onChain && onChain.kind !== 'undecided') return decide(unknown, onChain)
 
@@ -63,7 +63,7 @@ export async function settleAgain(
   return hasLanded ? { ...unknown, state: 'settled' } : unknown
 }
 
-async function askFacilitator(context: PaymentContext, { request }: Settlement): Promise<Outcome> {
+async function askFacilitator(context: PaymentContext, { request }: Settlement): Promise<SettlementResult> {
   const reply = valueOrNull(await settlePayment(context, request))
   if (!reply) return { state: 'settling', transaction: '', reason: '', refused: false }
   const { success, transaction, errorReason: reason } = reply
@@ -85,7 +85,7 @@ async function readChain({ egress, settings }: PaymentContext, { transfer, since
 }
 
 /** The chain has the last word. */
-function decide(outcome: Outcome, onChain: ChainOutcome | null): Outcome {
+function decide(outcome: SettlementResult, onChain: ChainOutcome | null): SettlementResult {
   if (onChain?.kind === 'paid') return { ...outcome, state: 'settled', transaction: onChain.transaction }
   return onChain?.kind === 'void' ? { ...outcome, state: 'failed' } : outcome
 }

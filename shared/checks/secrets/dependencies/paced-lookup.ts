@@ -5,21 +5,26 @@ import type { Provider } from '../../../verdicts/sources.ts'
 import type { CheckContext } from '../../check.ts'
 
 /** What one invocation may still spend of Cloudflare's limits. */
-export interface Allowance {
+export interface OperationsLeft {
   kvOperations: number
   subrequests: number
 }
 
-export type Ask = <T>(lookup: () => Promise<Reading<T>>) => Promise<Reading<T>>
+export type PacedLookup = <T>(lookup: () => Promise<Reading<T>>) => Promise<Reading<T>>
 
 /** After this many failures in a row, a provider is taken to be down for the rest of the call. */
 const MOST_FAILURES = 12
 
 /**
  * Asks one provider many times within a call. A time-out is retried once, and a spent budget is waited out while time
- * remains. What the time or the allowance does not reach is `skipped`.
+ * remains. What the time or the operations left do not reach is `skipped`.
  */
-export function createAsker(source: Provider, context: CheckContext, allowance: Allowance, budgetCalls: number): Ask {
+export function createPacedLookup(
+  source: Provider,
+  context: CheckContext,
+  left: OperationsLeft,
+  budgetCalls: number,
+): PacedLookup {
   const cost = 1 + (isRationed(source, context.settings) ? budgetCalls : 0)
   const notReached = unanswered(source, 'skipped', 'was not asked about everything: one call does not reach that far')
   let hasAnswered = false
@@ -28,8 +33,8 @@ export function createAsker(source: Provider, context: CheckContext, allowance: 
 
   return async (lookup) => {
     for (let mayRetry = true; !gaveUp; ) {
-      if (Date.now() >= context.deadline || allowance.subrequests < cost) return notReached
-      allowance.subrequests -= cost
+      if (Date.now() >= context.deadline || left.subrequests < cost) return notReached
+      left.subrequests -= cost
       const reading = await lookup()
       if (reading.ok) {
         hasAnswered = true

@@ -1,0 +1,53 @@
+import * as z from 'zod'
+
+/** What a setting's text must look like. */
+export interface Form {
+  /** `providers` are the names that a setting may use for them. */
+  accepts(value: string, providers: string[]): boolean
+  /** Completes "NAME must be …". */
+  describe(providers: string[]): string
+}
+
+export function isOn(value: string | undefined): boolean {
+  return /^(true|1|yes|on)$/i.test(value?.trim() ?? '')
+}
+
+export function isOff(value: string | undefined): boolean {
+  return /^(false|0|no|off)$/i.test(value?.trim() ?? '')
+}
+
+const count = z.int().min(0).optional()
+const overridesSchema = z.record(
+  z.string(),
+  z.union([z.literal('off'), z.strictObject({ per_minute: count, per_day: count })]),
+)
+export type LimitOverrides = z.infer<typeof overridesSchema>
+
+/** Reads `PROVIDER_LIMITS`, and throws if it is malformed. */
+export function parseLimitOverrides(text: string | undefined): LimitOverrides {
+  return !text || isOff(text) ? {} : overridesSchema.parse(JSON.parse(text))
+}
+
+function areLimits(text: string, providers: string[]): boolean {
+  try {
+    return Object.keys(parseLimitOverrides(text)).every((name) => providers.includes(name))
+  } catch {
+    return false
+  }
+}
+
+const form = (expected: string, accepts: (value: string) => boolean): Form => ({ accepts, describe: () => expected })
+
+export const forms = {
+  count: form('a whole number', (value) => /^\d+$/.test(value)),
+  flag: form('true or false', (value) => isOn(value) || isOff(value)),
+  url: form('an http or https URL', (value) => /^https?:\/\//.test(value) && URL.canParse(value)),
+  resolver: form('host:port, or off', (value) => isOff(value) || /^\S+:\d{1,5}$/.test(value)),
+  evmAddress: form('an EVM address', (value) => /^0x[0-9a-fA-F]{40}$/.test(value)),
+  solanaAddress: form('a Solana address', (value) => /^[1-9A-HJ-NP-Za-km-z]{32,44}$/.test(value)),
+  limits: {
+    accepts: areLimits,
+    describe: (providers) =>
+      `off, or JSON such as {"hibp":{"per_minute":50,"per_day":10000}}, naming any of: ${providers.join(', ')}`,
+  },
+} satisfies Record<string, Form>
