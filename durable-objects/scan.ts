@@ -7,6 +7,7 @@ import { RESULT_DAYS, type ScanJob } from '../shared/scans/jobs.ts'
 import { pollScanner } from '../shared/scans/poll.ts'
 import { describeScan, type Scan, type ScanResult } from '../shared/scans/scan.ts'
 import { notify } from '../shared/webhooks/notices.ts'
+import type { Bound } from './bindings.ts'
 
 /** A reader waits this long for the scanner, and is then told what is known. */
 const READER_PATIENCE = 3 * SECOND
@@ -22,7 +23,7 @@ interface Job {
  * Polls take from the same small budget as submissions, so the pause between them grows with a scan's age. A read
  * may bring the next poll forward.
  */
-export class ScanObject extends DurableObject<Env> implements ScanJob {
+export class ScanObject extends DurableObject<Env<Bound>> implements ScanJob {
   #advancing: Promise<void> | undefined
 
   async start(scan: Scan): Promise<void> {

@@ -5,6 +5,7 @@ import { sendEvents } from '../shared/billing/metering.ts'
 import type { Bill, Call, Till, TillReply } from '../shared/billing/till.ts'
 import type { Env } from '../shared/platform/env.ts'
 import { requestRelay } from '../shared/webhooks/notices.ts'
+import type { Bound } from './bindings.ts'
 
 interface Waiter {
   request: TillRequest
@@ -16,13 +17,13 @@ const LARGEST_BATCH = 200
 /** Events wait this long, so that one queue message carries many. */
 const EVENT_DELAY_MS = 200
 
-export class TillObject extends DurableObject<Env> implements Till {
+export class TillObject extends DurableObject<Env<Bound>> implements Till {
   readonly #holds = new Map<string, Hold>()
   readonly #waiting: Waiter[] = []
   #working = false
   #unsentEvents: string[] = []
 
-  constructor(state: DurableObjectState, env: Env) {
+  constructor(state: DurableObjectState, env: Env<Bound>) {
     super(state, env)
     for (const [requestId, hold] of state.storage.kv.list<Hold>())
       this.#holds.set(requestId, { ...hold, orphaned: true })

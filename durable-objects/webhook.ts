@@ -9,6 +9,7 @@ import { createEvent } from '../shared/webhooks/event.ts'
 import { readNotices, removeNotices, resetOutbox } from '../shared/webhooks/outbox.ts'
 import { createSecret, type Registration, sendEvent } from '../shared/webhooks/send.ts'
 import type { Attempt, DeliveryQuery, Receiver, WebhookOverview, WebhookStub } from '../shared/webhooks/webhook.ts'
+import type { Bound } from './bindings.ts'
 
 const REGISTRATION = 'webhook-registration'
 /** An object has six connections. */
@@ -19,7 +20,7 @@ const MOST_RETIRED_SECRETS = 4
  * Only this object writes its account's `wants_notices`. It sets the flag before it stores a registration, and clears
  * it after ending one, so a failure between the two steps loses no event; `collect` mends a flag that was left set.
  */
-export class WebhookObject extends DurableObject<Env> implements WebhookStub {
+export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookStub {
   readonly #log = new DeliveryLog(this.ctx.storage.sql, this.env)
   /** Whatever touches both the registration and the outbox runs one at a time. */
   readonly #inTurn = pLimit(1)

@@ -50,7 +50,7 @@ interface AccountRow {
 
 /** `alongside` gives further statements for the same commit. */
 export async function createAccount(
-  env: Env,
+  env: Env<'ACCOUNTS'>,
   account: NewAccount,
   alongside: (accountId: string) => D1PreparedStatement[] = () => [],
 ): Promise<CreatedAccount> {
@@ -68,12 +68,12 @@ export async function createAccount(
   return { accountId, apiKey, keyId }
 }
 
-export async function getAccount(env: Env, accountId: string): Promise<Account | null> {
+export async function getAccount(env: Env<'ACCOUNTS'>, accountId: string): Promise<Account | null> {
   const row = await env.ACCOUNTS.prepare('SELECT * FROM accounts WHERE id = ?').bind(accountId).first<AccountRow>()
   return row && toAccount(env, row)
 }
 
-export async function listAccounts(env: Env, afterId: string, limit: number): Promise<Account[]> {
+export async function listAccounts(env: Env<'ACCOUNTS'>, afterId: string, limit: number): Promise<Account[]> {
   const { results } = await env.ACCOUNTS.prepare('SELECT * FROM accounts WHERE id > ? ORDER BY id LIMIT ?')
     .bind(afterId, limit)
     .all<AccountRow>()
@@ -81,7 +81,7 @@ export async function listAccounts(env: Env, afterId: string, limit: number): Pr
 }
 
 export async function updateAccount(
-  env: Env,
+  env: Env<'ACCOUNTS'>,
   accountId: string,
   { plan, active }: { plan?: PlanName | undefined; active?: boolean | undefined },
 ): Promise<Account | null> {
@@ -96,7 +96,7 @@ export async function updateAccount(
 }
 
 /** Gives an account the best of its own plan and those that it pays for, which last while Stripe retries a renewal. */
-export function prepareSettlePlan(env: Env, accountId: string): D1PreparedStatement {
+export function prepareSettlePlan(env: Env<'ACCOUNTS'>, accountId: string): D1PreparedStatement {
   return env.ACCOUNTS.prepare(
     `UPDATE accounts SET plan = (
        SELECT value FROM json_each(?2) WHERE value = own_plan OR value IN (

@@ -35,7 +35,7 @@ export function createAccountId(): string {
   return `acct_${randomHex(4)}`
 }
 
-export function prepareKey(env: Env, accountId: string, label: string | null = null): NewKey {
+export function prepareKey(env: Env<'ACCOUNTS'>, accountId: string, label: string | null = null): NewKey {
   const apiKey = `rs_live_${accountId.slice(-8)}${randomHex(12)}`
   const keyId = `key_${randomHex(8)}`
   const insert = env.ACCOUNTS.prepare(
@@ -44,7 +44,7 @@ export function prepareKey(env: Env, accountId: string, label: string | null = n
   return { apiKey, keyId, insert }
 }
 
-export async function listKeys(env: Env, accountId: string): Promise<KeyRow[]> {
+export async function listKeys(env: Env<'ACCOUNTS'>, accountId: string): Promise<KeyRow[]> {
   const { results } = await env.ACCOUNTS.prepare(
     'SELECT id, label, last4, created_at, revoked_at FROM api_keys WHERE account_id = ? ORDER BY created_at',
   )
@@ -55,7 +55,7 @@ export async function listKeys(env: Env, accountId: string): Promise<KeyRow[]> {
 
 /** Returns the key's id, or null if there is no such key. With `accountId`, only that account's keys are seen. */
 export function revokeKey(
-  env: Env,
+  env: Env<'ACCOUNTS'>,
   which: { keyId?: string | undefined; apiKey?: string | undefined; accountId?: string },
 ): Promise<string | null> {
   const [column, value] = which.keyId ? ['id', which.keyId] : ['hash', sha256Hex(which.apiKey ?? '')]

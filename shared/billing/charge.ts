@@ -35,7 +35,7 @@ const gatherings = new Map<string, Gathering>()
  * is the same for one as for sixty. Charging again is safe, so whoever gets no reply that way asks alone.
  * A charge that cannot be confirmed is annulled, and throws.
  */
-export async function charge(env: Env, call: Call, bill: Bill): Promise<TillReply> {
+export async function charge(env: Env<'JOBS' | 'TILLS'>, call: Call, bill: Bill): Promise<TillReply> {
   const shared = await chargeWithOthers(env, call, bill)
   if (shared && shared.kind !== 'busy') return shared
   const chargeAlone = async (till: Till) => (await till.charge([[call, bill]]))[0] as TillReply
@@ -48,7 +48,7 @@ export async function charge(env: Env, call: Call, bill: Bill): Promise<TillRepl
   return reply
 }
 
-async function chargeWithOthers(env: Env, call: Call, bill: Bill): Promise<TillReply | undefined> {
+async function chargeWithOthers(env: Env<'TILLS'>, call: Call, bill: Bill): Promise<TillReply | undefined> {
   const name = getTillName(call.accountId)
   const gathering = gatherings.get(name) ?? open(env, call.accountId)
   const { bills } = gathering
@@ -59,7 +59,7 @@ async function chargeWithOthers(env: Env, call: Call, bill: Bill): Promise<TillR
   return replies?.[place]
 }
 
-function open(env: Env, accountId: string): Gathering {
+function open(env: Env<'TILLS'>, accountId: string): Gathering {
   const name = getTillName(accountId)
   const bills: Gathering['bills'] = []
   const send = async () => {

@@ -27,7 +27,7 @@ type RecordsRow = [
 ]
 
 /** Reads, in one query, all that `decide` needs to know about each call. */
-export async function readCallRecords(env: Env, calls: Call[]): Promise<CallRecords[]> {
+export async function readCallRecords(env: Env<'ACCOUNTS'>, calls: Call[]): Promise<CallRecords[]> {
   const asked = calls.map((call) => [call.keyHash, call.requestId, call.idempotency?.hash])
   const rows = await env.ACCOUNTS.prepare(
     `SELECT plan, month_plan_calls * (month = ?2), free_calls, balance, card_on_file, wants_notices,
@@ -66,7 +66,7 @@ export async function readCallRecords(env: Env, calls: Call[]): Promise<CallReco
 }
 
 /** Writes a batch's decisions in one transaction. */
-export async function commitDecisions(env: Env, { charges, replayed, annulled }: Decisions): Promise<void> {
+export async function commitDecisions(env: Env<'ACCOUNTS'>, { charges, replayed, annulled }: Decisions): Promise<void> {
   const rows = charges.map(({ call, cover, price }) => ({
     id: call.requestId,
     accountId: call.accountId,
@@ -83,7 +83,10 @@ export async function commitDecisions(env: Env, { charges, replayed, annulled }:
   if (statements.length > 0) await env.ACCOUNTS.batch(statements)
 }
 
-function prepareAttachments(env: Env, { call, cover, price, answer, finding }: Charge): D1PreparedStatement[] {
+function prepareAttachments(
+  env: Env<'ACCOUNTS'>,
+  { call, cover, price, answer, finding }: Charge,
+): D1PreparedStatement[] {
   const { requestId, accountId, idempotency } = call
   const statements: D1PreparedStatement[] = []
   if (answer && idempotency) {
@@ -108,7 +111,7 @@ function prepareAttachments(env: Env, { call, cover, price, answer, finding }: C
   return statements
 }
 
-function prepareAnnulment(env: Env, { requestId, accountId }: Call): D1PreparedStatement[] {
+function prepareAnnulment(env: Env<'ACCOUNTS'>, { requestId, accountId }: Call): D1PreparedStatement[] {
   const now = Date.now()
   const unseen = 'NOT EXISTS (SELECT 1 FROM answers WHERE request_id = ?1 AND replayed)'
   // What has gone to a card, or was owed and is already repaid, comes back as credit.

@@ -10,7 +10,7 @@ export interface Grant {
 }
 
 /** Adds credit and repays what the account owes from it. Run both statements in one batch. */
-export function prepareGrant(env: Env, { accountId, amount, reference }: Grant): D1PreparedStatement[] {
+export function prepareGrant(env: Env<'ACCOUNTS'>, { accountId, amount, reference }: Grant): D1PreparedStatement[] {
   const now = Date.now()
   const bind = (sql: string) => env.ACCOUNTS.prepare(sql).bind(accountId, reference, amount, toDay(now), now)
   return [
@@ -28,7 +28,7 @@ export function prepareGrant(env: Env, { accountId, amount, reference }: Grant):
 }
 
 /** False when this reference had been granted before. */
-export async function grantCredit(env: Env, grant: Grant): Promise<boolean> {
+export async function grantCredit(env: Env<'ACCOUNTS'>, grant: Grant): Promise<boolean> {
   const [granted] = await env.ACCOUNTS.batch(prepareGrant(env, grant))
   return granted?.results.length === 1
 }

@@ -36,7 +36,7 @@ export interface UsageRow {
 }
 
 /** Records charges, each with a pending metering event. The ledger's trigger moves the account. */
-export function insertCharges(env: Env, charges: NewCharge[]): D1PreparedStatement {
+export function insertCharges(env: Env<'ACCOUNTS'>, charges: NewCharge[]): D1PreparedStatement {
   const rows = charges.map(({ id, accountId, check, cover, price, reference }) => [
     id,
     accountId,
@@ -58,7 +58,12 @@ export function insertCharges(env: Env, charges: NewCharge[]): D1PreparedStateme
 }
 
 /** Newest first, from before row `beforeSeq`. */
-export async function listLedger(env: Env, accountId: string, beforeSeq: number, limit: number): Promise<LedgerRow[]> {
+export async function listLedger(
+  env: Env<'ACCOUNTS'>,
+  accountId: string,
+  beforeSeq: number,
+  limit: number,
+): Promise<LedgerRow[]> {
   const { results } = await env.ACCOUNTS.prepare(
     `SELECT seq, id, kind, check_name, cover, price, delta, calls, reference, created_at FROM ledger
      WHERE account_id = ? AND seq < ? AND kind <> 'void' ORDER BY seq DESC LIMIT ?`,
@@ -68,7 +73,7 @@ export async function listLedger(env: Env, accountId: string, beforeSeq: number,
   return results
 }
 
-export async function listDailyUsage(env: Env, accountId: string, since: number): Promise<UsageRow[]> {
+export async function listDailyUsage(env: Env<'ACCOUNTS'>, accountId: string, since: number): Promise<UsageRow[]> {
   const { results } = await env.ACCOUNTS.prepare(
     'SELECT day, check_name, calls, charged FROM daily_usage WHERE account_id = ? AND day >= ? ORDER BY day, check_name',
   )

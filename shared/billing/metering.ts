@@ -14,14 +14,14 @@ const IDS_PER_MESSAGE = 1000
 const UNDELIVERED = `event IN ('pending', 'sending')`
 
 /** Queues the events of committed ledger rows. If this fails, `resendEvents` finds them in the ledger. */
-export async function sendEvents(env: Env, ids: string[]): Promise<void> {
+export async function sendEvents(env: Env<'JOBS'>, ids: string[]): Promise<void> {
   for (const some of chunk(ids, IDS_PER_MESSAGE)) {
     await env.JOBS.send({ type: 'metering', ids: some }).catch((error) => logError('metering.send_failed', error))
   }
 }
 
 /** Queues again what should have been delivered by now. */
-export async function resendEvents(env: Env): Promise<void> {
+export async function resendEvents(env: Env<'ACCOUNTS' | 'JOBS'>): Promise<void> {
   const rows = await env.ACCOUNTS.prepare(
     `SELECT id FROM ledger WHERE ${UNDELIVERED} AND created_at < ? ORDER BY seq LIMIT 50000`,
   )
@@ -30,6 +30,6 @@ export async function resendEvents(env: Env): Promise<void> {
   await sendEvents(env, rows.flat())
 }
 
-export async function countUndelivered(env: Env): Promise<number> {
+export async function countUndelivered(env: Env<'ACCOUNTS'>): Promise<number> {
   return (await env.ACCOUNTS.prepare(`SELECT count(*) AS n FROM ledger WHERE ${UNDELIVERED}`).first<number>('n')) ?? 0
 }

@@ -9,7 +9,7 @@ const STEPS_PER_RUN = 20
  * Folds old ledger rows into one carry-forward row per account, so that a balance still equals the sum of its rows.
  * Rows with an undelivered event or a payment reference stay.
  */
-export async function trimLedger(env: Env): Promise<void> {
+export async function trimLedger(env: Env<'ACCOUNTS'>): Promise<void> {
   const now = Date.now()
   // A reversal may follow its charge for as long as the queue retries.
   const cutoff = now - Math.max(15, countSetting(env, 'LEDGER_RETENTION_DAYS')) * DAY
@@ -30,7 +30,7 @@ export async function trimLedger(env: Env): Promise<void> {
   }
 }
 
-export async function removeExpiredAnswers(env: Env): Promise<void> {
+export async function removeExpiredAnswers(env: Env<'ACCOUNTS'>): Promise<void> {
   await env.ACCOUNTS.prepare(
     'DELETE FROM answers WHERE rowid IN (SELECT rowid FROM answers WHERE expires_at < ? LIMIT 50000)',
   )

@@ -55,7 +55,7 @@ export interface Till {
 }
 
 declare module '../platform/env.ts' {
-  interface Env {
+  interface Bindings {
     TILLS: ObjectNamespace<Till>
   }
   interface JobTypes {
@@ -73,7 +73,7 @@ export function getTillName(accountId: string): string {
   return String(Number.parseInt(accountId.slice(-2), 16) % TILL_NAMES.length)
 }
 
-export function getTill(env: Env, accountId: string): Till {
+export function getTill(env: Env<'TILLS'>, accountId: string): Till {
   return env.TILLS.getByName(getTillName(accountId))
 }
 
@@ -90,12 +90,16 @@ async function tryThrice<T>(event: string, call: Call, attempt: () => Promise<T>
 }
 
 /** Repeats a request whose outcome is unknown. A stub that has thrown is broken, so each try gets a new one. */
-export function askTill<T>(env: Env, call: Call, ask: (till: Till) => Promise<T>): Promise<T> {
+export function askTill<T>(env: Env<'TILLS'>, call: Call, ask: (till: Till) => Promise<T>): Promise<T> {
   return tryThrice('till.retry', call, () => ask(getTill(env, call.accountId)))
 }
 
 /** Waits out another request under the same idempotency key. Its hold ends, at the latest by lapsing. */
-export async function askInTurn(env: Env, call: Call, ask: (till: Till) => Promise<TillReply>): Promise<TillReply> {
+export async function askInTurn(
+  env: Env<'TILLS'>,
+  call: Call,
+  ask: (till: Till) => Promise<TillReply>,
+): Promise<TillReply> {
   for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
     const reply = await askTill(env, call, ask)
     if (reply.kind !== 'busy') return reply
@@ -104,7 +108,7 @@ export async function askInTurn(env: Env, call: Call, ask: (till: Till) => Promi
 }
 
 /** For a charge that could not be confirmed. If the till is still out of reach, the queue keeps asking. */
-export async function annulCharge(env: Env, call: Call): Promise<void> {
+export async function annulCharge(env: Env<'JOBS' | 'TILLS'>, call: Call): Promise<void> {
   await askTill(env, call, (till) => till.annul(call))
     .catch(() => tryThrice('charge.annul_retry', call, () => env.JOBS.send({ type: 'charge.annul', call })))
     .catch((error) => logError('charge.annul_lost', error, { request_id: call.requestId }))

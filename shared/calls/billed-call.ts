@@ -2,9 +2,9 @@ import { LRUCache } from 'lru-cache'
 import type { PresentedKey } from '../accounts/keys.ts'
 import { charge } from '../billing/charge.ts'
 import { askInTurn, askTill, type Bill, type Call, type TillReply } from '../billing/till.ts'
-import type { Check } from '../checks/check.ts'
+import type { CheckBinding, CheckWith } from '../checks/check.ts'
 import { type CallOptions, createCheckContext, getDeadlineMs, getLongestRunMs, runCheck } from '../checks/run-check.ts'
-import type { Env } from '../platform/env.ts'
+import type { Binding, Env } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
 import { logError } from '../platform/log.ts'
 import { formatUsd, type Micros } from '../platform/money.ts'
@@ -12,12 +12,15 @@ import { SECOND } from '../platform/time.ts'
 import { getVault, sha256Hex } from '../platform/vault.ts'
 import { authenticate, authorise, invalidKey, type Principal } from './principal.ts'
 
-export interface BilledCall extends Pick<CallOptions, 'origin' | 'refresh' | 'waitUntil'> {
+export type BilledCallBinding = CheckBinding | 'JOBS' | 'TILLS'
+
+export interface BilledCall<Extra extends Binding = Binding>
+  extends Pick<CallOptions, 'origin' | 'refresh' | 'waitUntil'> {
   /** Made by us, and also the id of the call's ledger row. */
   requestId: string
   /** It is verified while the cache is read, which saves a round trip. */
   key: PresentedKey
-  check: Check
+  check: CheckWith<Extra>
   /** Already parsed by the check's schema. */
   input: unknown
   idempotencyKey?: string | undefined
@@ -42,21 +45,27 @@ const CHARGING_MS = 10 * SECOND
 const principals = new LRUCache<string, Principal>({ max: 10_000 })
 
 /** Authorises, reads the cache, holds, runs and charges. It throws a `Refusal` where nothing was charged. */
-export function makeBilledCall(env: Env, request: BilledCall): Promise<BilledAnswer> {
+export function makeBilledCall<Extra extends Binding>(
+  env: Env<BilledCallBinding | NoInfer<Extra>>,
+  request: BilledCall<Extra>,
+): Promise<BilledAnswer> {
   const work = runAndCharge(env, request)
   // A caller who hangs up must not leave a hold behind, or a charge half made.
   request.waitUntil(work.catch(() => {}))
   return work
 }
 
-async function runAndCharge(env: Env, request: BilledCall): Promise<BilledAnswer> {
+async function runAndCharge<Extra extends Binding>(
+  env: Env<BilledCallBinding | NoInfer<Extra>>,
+  request: BilledCall<Extra>,
+): Promise<BilledAnswer> {
   const { key, check, input, origin, refresh, waitUntil, signal } = request
   const call = describeCall(env, request)
   const { accountId, idempotency } = call
   const retryId = idempotency && `${idempotency.hash}.${idempotency.fingerprints[0]}`
   const options = { party: accountId, accountId, origin, refresh, retryId, waitUntil }
 
-  let context = createCheckContext(env, getDeadlineMs(check), options)
+  let context = createCheckContext<Extra>(env, getDeadlineMs(check), options)
   const [principal, isCached] = await Promise.all([
     principals.get(key.hash) ?? authenticate(env, key),
     check.cacheEntry ? context.cache.has(check.cacheEntry(input)) : false,
@@ -69,7 +78,7 @@ async function runAndCharge(env: Env, request: BilledCall): Promise<BilledAnswer
     const reply = await askInTurn(env, call, (till) => till.hold(call, Date.now() + lifetime))
     if (reply.kind !== 'held') return toAnswer(call, reply, origin)
     // The deadline counts from the hold, which may have had to wait. The cache keeps the read that it has made.
-    context = { ...createCheckContext(env, getDeadlineMs(check), options), cache: context.cache }
+    context = { ...createCheckContext<Extra>(env, getDeadlineMs(check), options), cache: context.cache }
   }
 
   let data: string
@@ -102,7 +111,7 @@ function describeCall(env: Env, { requestId, key, check, input, idempotencyKey, 
   return { ...call, idempotency: { hash: sha256Hex(`${accountId}\n${idempotencyKey}`), fingerprints } }
 }
 
-async function release(env: Env, call: Call): Promise<void> {
+async function release(env: Env<'TILLS'>, call: Call): Promise<void> {
   await askTill(env, call, (till) => till.release(call.requestId)).catch((error) =>
     logError('hold.release_failed', error, { request_id: call.requestId }),
   )

@@ -19,13 +19,13 @@ export interface DailyCap {
 }
 
 declare module '../platform/env.ts' {
-  interface Env {
+  interface Bindings {
     OPEN_CAPS: ObjectNamespace<DailyCap>
   }
 }
 
 /** Each purpose counts apart. The object is named by a keyed hash, so the subject is stored nowhere. */
-export function getDailyCap(env: Env, purpose: string, subject: string): DailyCap {
+export function getDailyCap(env: Env<'OPEN_CAPS'>, purpose: string, subject: string): DailyCap {
   return env.OPEN_CAPS.getByName(getVault(env).index(`cap:${purpose}`, subject))
 }
 

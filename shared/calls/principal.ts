@@ -21,7 +21,7 @@ export function invalidKey(): Refusal {
 }
 
 /** The only place that turns a key into a principal. */
-export async function authenticate(env: Env, key: PresentedKey): Promise<Principal> {
+export async function authenticate(env: Env<'ACCOUNTS'>, key: PresentedKey): Promise<Principal> {
   const principal = await env.ACCOUNTS.prepare(
     `SELECT accounts.id AS accountId, api_keys.id AS keyId, plan FROM api_keys JOIN accounts ON accounts.id = account_id
      WHERE hash = ? AND revoked_at IS NULL AND active`,

@@ -1,5 +1,5 @@
 import { agentChecks } from './agent/index.ts'
-import type { Check } from './check.ts'
+import type { CheckWith } from './check.ts'
 import { cryptoChecks } from './crypto/index.ts'
 import { identityChecks } from './identity/index.ts'
 import { infrastructureChecks } from './infrastructure/index.ts'
@@ -25,4 +25,4 @@ const checks = [
 export type CatalogueCheck = (typeof checks)[number]
 
 /** Every check. Routes, tools, prices, the reference and the client are all derived from this list. */
-export const catalogue: readonly Check[] = checks
+export const catalogue: readonly CheckWith<'SCANS'>[] = checks

@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import type { Env, WaitUntil } from '../platform/env.ts'
+import type { Binding, Env, WaitUntil } from '../platform/env.ts'
 import type { Micros } from '../platform/money.ts'
 import type { ProviderContext } from '../providers/provider.ts'
 import type { CacheEntry } from '../verdicts/cache.ts'
@@ -10,8 +10,11 @@ import type { Source } from '../verdicts/sources.ts'
 export type Family =
   'identity' | 'infrastructure' | 'organisation' | 'secrets' | 'crypto' | 'scans' | 'intel' | 'monitoring' | 'agent'
 
-export interface CheckContext extends ProviderContext {
-  env: Env
+/** The bindings that every check may use. */
+export type CheckBinding = 'ACCOUNTS' | 'CORPUS' | 'CACHE' | 'BUDGETS'
+
+export interface CheckContext<Extra extends Binding = never> extends ProviderContext {
+  env: Env<CheckBinding | Extra>
   /** The customer's account; null for anonymous and pay-per-call requests. */
   accountId: string | null
   /** The same for every retry of one request under one `Idempotency-Key`; unset without one. */
@@ -52,6 +55,7 @@ export interface Check<
   Input extends z.ZodType = z.ZodType,
   Output extends z.ZodObject = z.ZodObject,
   Name extends string = string,
+  Extra extends Binding = Binding,
 > {
   name: Name
   family: Family
@@ -68,6 +72,8 @@ export interface Check<
   /** A request that the demo answers with every source consulted. */
   example: z.input<Input>
   sources: CheckSources
+  /** What it needs beyond the bindings that every check has. Only a Worker with these can serve it. */
+  bindings?: Extra[]
   /** The statuses with which it reports a missing verdict. Without 429, throttling is a 502 with `Retry-After`. */
   failures?: (429 | 500 | 502 | 503)[]
   deadlineMs?: number
@@ -77,11 +83,17 @@ export interface Check<
   isFree?(input: z.output<Input>): boolean
   /** The entry that, when cached, answers this request without any provider. */
   cacheEntry?(input: z.output<Input>): CacheEntry
-  run(input: z.output<Input>, context: CheckContext): Promise<Verdict<z.output<Output>>>
+  run(input: z.output<Input>, context: CheckContext<NoInfer<Extra>>): Promise<Verdict<z.output<Output>>>
 }
 
-export function defineCheck<Input extends z.ZodType, Output extends z.ZodObject, const Name extends string>(
-  check: Check<Input, Output, Name>,
-): Check<Input, Output, Name> {
+/** Any check that can run with these further bindings. */
+export type CheckWith<Extra extends Binding> = Check<z.ZodType, z.ZodObject, string, Extra>
+
+export function defineCheck<
+  Input extends z.ZodType,
+  Output extends z.ZodObject,
+  const Name extends string,
+  Extra extends Binding = never,
+>(check: Check<Input, Output, Name, Extra>): Check<Input, Output, Name, Extra> {
   return check
 }

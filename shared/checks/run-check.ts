@@ -1,14 +1,14 @@
 import * as z from 'zod'
 import { createBudget } from '../egress/budget.ts'
 import { createEgress } from '../egress/egress.ts'
-import type { Env, WaitUntil } from '../platform/env.ts'
+import type { Binding, Env, WaitUntil } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
 import type { Micros } from '../platform/money.ts'
 import { raceDeadline, SECOND, toIso } from '../platform/time.ts'
 import { createVerdictCache } from '../verdicts/cache.ts'
 import { consultedSchema, NoVerdict } from '../verdicts/coverage.ts'
 import { type Judgement, judge } from '../verdicts/judge.ts'
-import type { Check, CheckContext, CommonData } from './check.ts'
+import type { Check, CheckBinding, CheckContext, CheckWith, CommonData } from './check.ts'
 
 export interface CallOptions {
   /** An account id, a payer's address, or a hash of an anonymous caller's address. */
@@ -58,7 +58,11 @@ export function getDataSchema(check: Check): z.ZodObject {
   })
 }
 
-export function createCheckContext(env: Env, deadlineMs: number, options: CallOptions): CheckContext {
+export function createCheckContext<Extra extends Binding = never>(
+  env: Env<CheckBinding | NoInfer<Extra>>,
+  deadlineMs: number,
+  options: CallOptions,
+): CheckContext<Extra> {
   const { party, accountId, origin, refresh, retryId, waitUntil } = options
   const deadline = Date.now() + deadlineMs
   return {
@@ -75,7 +79,11 @@ export function createCheckContext(env: Env, deadlineMs: number, options: CallOp
 }
 
 /** Runs a check on parsed input. It throws a `Refusal` where there is no answer to give. */
-export async function runCheck(check: Check, input: unknown, context: CheckContext): Promise<CheckResult> {
+export async function runCheck<Extra extends Binding>(
+  check: CheckWith<Extra>,
+  input: unknown,
+  context: CheckContext<NoInfer<Extra>>,
+): Promise<CheckResult> {
   try {
     const verdict = await raceDeadline(check.run(input, context), context.deadline + WRAP_UP, () => {
       throw new Refusal('no_verdict', 'No verdict: the check did not finish in time. A retry may help.', {

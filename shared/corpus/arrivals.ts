@@ -11,7 +11,7 @@ export interface Walk<Item> {
 }
 
 /** Domains, addresses, ranges and URLs that became live in the last seven days, and still are. */
-export async function walkIndicators(env: Env, cursor: number, limit: number): Promise<Walk<IndicatorHit>> {
+export async function walkIndicators(env: Env<'CORPUS'>, cursor: number, limit: number): Promise<Walk<IndicatorHit>> {
   const { results } = await env.CORPUS.prepare(
     `SELECT a.seq, ${HIT_COLUMNS} FROM arrivals a
     LEFT JOIN indicators i ON i.id = a.indicator_id AND i.type IN ('domain', 'ip', 'cidr', 'url') AND ${IS_LIVE}
@@ -37,7 +37,7 @@ const IDENTITY: Record<ExposurePart, string[]> = {
  * source had already reported, unless that report had expired, and a session that came expired.
  */
 export async function walkExposures(
-  env: Env,
+  env: Env<'CORPUS'>,
   part: ExposurePart,
   cursor: number,
   limit: number,
@@ -57,7 +57,7 @@ export async function walkExposures(
 }
 
 /** Selects one row: the cursor at the end of each walk, under the name of its part. */
-export function selectWalkEnds(env: Env): D1PreparedStatement {
+export function selectWalkEnds(env: Env<'CORPUS'>): D1PreparedStatement {
   return env.CORPUS.prepare(
     `SELECT coalesce((SELECT max(seq) FROM arrivals), 0) AS indicators,
       coalesce((SELECT max(id) FROM victims), 0) AS victims,

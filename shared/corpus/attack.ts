@@ -15,7 +15,7 @@ export interface AttackGroup {
 }
 
 /** Swaps all groups in one transaction. */
-export async function replaceAttackGroups(env: Env, groups: AttackGroup[]): Promise<void> {
+export async function replaceAttackGroups(env: Env<'CORPUS'>, groups: AttackGroup[]): Promise<void> {
   const names = groups.flatMap(({ id, name, aliases }) =>
     [id, name, ...aliases].map((text, index) => [toNameKey(text), index < 2 ? 0 : 1, id]),
   )
@@ -32,7 +32,7 @@ export async function replaceAttackGroups(env: Env, groups: AttackGroup[]): Prom
 }
 
 /** By name, alias or G-number. A group's own name wins over another's alias. */
-export async function findAttackGroup(env: Env, name: string): Promise<Reading<AttackGroup | null>> {
+export async function findAttackGroup(env: Env<'CORPUS'>, name: string): Promise<Reading<AttackGroup | null>> {
   const query = env.CORPUS.prepare(
     `SELECT profile FROM attack_names JOIN attack_groups ON id = group_id
      WHERE name_key = ? ORDER BY rank, group_id LIMIT 1`,

@@ -4,7 +4,12 @@ import type { Env } from '../platform/env.ts'
 const PIECE_LENGTH = 400_000
 
 /** A statement that reads its rows from `json_each(?1)`, repeated as often as the rows need. `values` are ?2 on. */
-export function bindRows(env: Env, sql: string, rows: Iterable<unknown>, ...values: unknown[]): D1PreparedStatement[] {
+export function bindRows(
+  env: Env<'CORPUS'>,
+  sql: string,
+  rows: Iterable<unknown>,
+  ...values: unknown[]
+): D1PreparedStatement[] {
   const statements: D1PreparedStatement[] = []
   let piece = ''
   const flush = () => {

@@ -10,7 +10,7 @@ import { type CorpusPart, corpusParts } from '../verdicts/sources.ts'
  * `lostKey`, from `selectLostKey`.
  */
 export async function readPart<Row>(
-  env: Env,
+  env: Env<'CORPUS'>,
   part: CorpusPart,
   query: D1PreparedStatement,
   lostKey?: D1PreparedStatement,
@@ -37,7 +37,7 @@ export async function readPart<Row>(
   }
 }
 
-export async function getLoadedParts(env: Env): Promise<Set<CorpusPart>> {
+export async function getLoadedParts(env: Env<'CORPUS'>): Promise<Set<CorpusPart>> {
   const { results } = await env.CORPUS.prepare('SELECT DISTINCT part FROM loads').all<{ part: CorpusPart }>()
   return new Set(results.map((row) => row.part))
 }

@@ -10,7 +10,7 @@ export interface Exploitation {
 }
 
 /** Whether a CVE is known to be exploited, and how likely that is to happen. */
-export async function lookUpCve(env: Env, cveId: string): Promise<Exploitation> {
+export async function lookUpCve(env: Env<'CORPUS'>, cveId: string): Promise<Exploitation> {
   const [kev, scores] = await Promise.all([findKevByCve(env, cveId), findEpssScores(env, [cveId])])
   return { kev, epss: mapReading(scores, (found) => found[cveId]?.score ?? null) }
 }

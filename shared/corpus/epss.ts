@@ -24,7 +24,7 @@ export function addEpssScore(blocks: EpssBlocks, cveId: string, { score, percent
 }
 
 /** Writes piece by piece, so that checks get their turn. A reader sees yesterday's score or today's, never none. */
-export async function replaceEpss(env: Env, blocks: EpssBlocks): Promise<void> {
+export async function replaceEpss(env: Env<'CORPUS'>, blocks: EpssBlocks): Promise<void> {
   const writes = bindRows(
     env,
     `INSERT INTO epss SELECT value ->> 0, value ->> 1 FROM json_each(?1) WHERE true
@@ -38,7 +38,10 @@ export async function replaceEpss(env: Env, blocks: EpssBlocks): Promise<void> {
 }
 
 /** By CVE id. One that EPSS has not scored is left out. */
-export async function findEpssScores(env: Env, cveIds: string[]): Promise<Reading<Record<string, EpssScore>>> {
+export async function findEpssScores(
+  env: Env<'CORPUS'>,
+  cveIds: string[],
+): Promise<Reading<Record<string, EpssScore>>> {
   const query = env.CORPUS.prepare(
     `SELECT asked.value AS id, scores -> ('$."' || substr(asked.value, -2) || '"') AS pair
      FROM json_each(?) AS asked CROSS JOIN epss ON block = substr(asked.value, 1, length(asked.value) - 2)

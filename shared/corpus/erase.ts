@@ -13,14 +13,14 @@ const STEP = 10_000
 const IN_LIST = 'IN (SELECT value FROM json_each(?1))'
 
 /** That very listing from every source, and not a domain or range that covers it. A URL goes under both schemes. */
-export function eraseIndicator(env: Env, indicator: Indicator): Promise<number> {
+export function eraseIndicator(env: Env<'CORPUS'>, indicator: Indicator): Promise<number> {
   const { type, value } = indicator
   const spellings = type === 'url' ? ['http', 'https'].map((scheme) => value.replace(/^https?/, scheme)) : [value]
   const keys = spellings.flatMap((spelling) => getKeys(getVault(env), { type, value: spelling }))
   return eraseSightings(env, `indicator_id IN (SELECT id FROM indicators WHERE key ${IN_LIST})`, JSON.stringify(keys))
 }
 
-export async function eraseEmail(env: Env, email: string): Promise<number> {
+export async function eraseEmail(env: Env<'CORPUS'>, email: string): Promise<number> {
   const sessions = await eraseRows(
     env,
     'sessions',
@@ -37,7 +37,7 @@ export async function eraseEmail(env: Env, email: string): Promise<number> {
 }
 
 /** Everything that one feed or import brought, of every kind. A part that no other source filled is unloaded again. */
-export async function eraseSource(env: Env, source: string): Promise<number> {
+export async function eraseSource(env: Env<'CORPUS'>, source: string): Promise<number> {
   const parts = Object.values(stores).map((store) => store.part)
   // First, so that a part is never half empty and still taken for loaded.
   await env.CORPUS.prepare(`DELETE FROM loads WHERE part ${IN_LIST} AND source = ?2`)
@@ -50,7 +50,7 @@ export async function eraseSource(env: Env, source: string): Promise<number> {
   return erased
 }
 
-function eraseSightings(env: Env, condition: string, value: string): Promise<number> {
+function eraseSightings(env: Env<'CORPUS'>, condition: string, value: string): Promise<number> {
   return eraseRows(env, 'sightings', condition, value, {
     key: 'indicator_id, source',
     after: () => settlePublications(env, Date.now(), { revoke: true }),
@@ -59,7 +59,7 @@ function eraseSightings(env: Env, condition: string, value: string): Promise<num
 
 /** Deletes in steps, as D1 gives one transaction 30 seconds and serves nothing else meanwhile. */
 async function eraseRows(
-  env: Env,
+  env: Env<'CORPUS'>,
   table: string,
   condition: string,
   value: string,

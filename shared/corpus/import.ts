@@ -23,7 +23,7 @@ export interface ImportResult {
 
 /** An operator's import. It marks its part as loaded in the same transaction. */
 export function importRecords(
-  env: Env,
+  env: Env<'CORPUS' | 'JOBS'>,
   kind: RecordKind,
   records: unknown[],
   options: WriteOptions,
@@ -39,7 +39,7 @@ export function importRecords(
  * nothing. When none is good, nothing runs.
  */
 export async function writeRecords(
-  env: Env,
+  env: Env<'CORPUS' | 'JOBS'>,
   kind: RecordKind,
   records: unknown[],
   options: WriteOptions,
@@ -65,6 +65,6 @@ export async function writeRecords(
 }
 
 /** The records are committed, and the minute cron makes up for a lost message, so a failure here fails nothing. */
-async function announceChange(env: Env): Promise<void> {
+async function announceChange(env: Env<'JOBS'>): Promise<void> {
   await env.JOBS.send({ type: 'corpus.changed' }).catch((error) => logError('corpus.announce_failed', error))
 }

@@ -26,7 +26,7 @@ export function isUsedByRansomware(entry: KevEntry): boolean {
 }
 
 /** Swaps the whole catalogue in one transaction. */
-export async function replaceKev(env: Env, entries: KevEntry[]): Promise<void> {
+export async function replaceKev(env: Env<'CORPUS'>, entries: KevEntry[]): Promise<void> {
   await env.CORPUS.batch([
     env.CORPUS.prepare('DELETE FROM kev'),
     env.CORPUS.prepare('DELETE FROM kev_words'),
@@ -47,17 +47,17 @@ export async function replaceKev(env: Env, entries: KevEntry[]): Promise<void> {
   ])
 }
 
-export function findKevByCves(env: Env, cveIds: string[]): Promise<Reading<KevEntry[]>> {
+export function findKevByCves(env: Env<'CORPUS'>, cveIds: string[]): Promise<Reading<KevEntry[]>> {
   const query = env.CORPUS.prepare('SELECT entry FROM kev WHERE cve_id IN (SELECT value FROM json_each(?))')
   return readEntries(env, query.bind(JSON.stringify(cveIds)))
 }
 
-export async function findKevByCve(env: Env, cveId: string): Promise<Reading<KevEntry | null>> {
+export async function findKevByCve(env: Env<'CORPUS'>, cveId: string): Promise<Reading<KevEntry | null>> {
   return mapReading(await findKevByCves(env, [cveId]), ([entry]) => entry ?? null)
 }
 
 /** Entries in which every word of the keyword starts some word, newest first. */
-export function findKevByKeyword(env: Env, keyword: string, limit: number): Promise<Reading<KevEntry[]>> {
+export function findKevByKeyword(env: Env<'CORPUS'>, keyword: string, limit: number): Promise<Reading<KevEntry[]>> {
   const match = toWords(keyword).map((word) => `"${word}"*`)
   const query = env.CORPUS.prepare(
     `SELECT entry FROM kev_words JOIN kev USING (cve_id) WHERE kev_words MATCH ? ${NEWEST_FIRST} LIMIT ?`,
@@ -66,13 +66,13 @@ export function findKevByKeyword(env: Env, keyword: string, limit: number): Prom
 }
 
 /** Entries of the vendor with exactly this name, whatever its case, spaces and punctuation; newest first. */
-export function findKevByVendor(env: Env, vendor: string): Promise<Reading<KevEntry[]>> {
+export function findKevByVendor(env: Env<'CORPUS'>, vendor: string): Promise<Reading<KevEntry[]>> {
   const query = env.CORPUS.prepare(`SELECT entry FROM kev WHERE vendor_key = ? AND vendor_key != '' ${NEWEST_FIRST}`)
   return readEntries(env, query.bind(toNameKey(vendor)))
 }
 
 /** For each product, the entries whose vendor and product hold all of its words, whole. Versions are left out. */
-export async function findKevByProducts(env: Env, products: string[]): Promise<Reading<KevEntry[][]>> {
+export async function findKevByProducts(env: Env<'CORPUS'>, products: string[]): Promise<Reading<KevEntry[][]>> {
   const names = products.map(splitProduct)
   const matches = names.map(({ words }) => `names: (${words.map((word) => `"${word}"`).join(' ') || '""'})`)
   const query = env.CORPUS.prepare(
@@ -90,7 +90,7 @@ export async function findKevByProducts(env: Env, products: string[]): Promise<R
   )
 }
 
-async function readEntries(env: Env, query: D1PreparedStatement): Promise<Reading<KevEntry[]>> {
+async function readEntries(env: Env<'CORPUS'>, query: D1PreparedStatement): Promise<Reading<KevEntry[]>> {
   const reading = await readPart<{ entry: string }>(env, 'kev', query)
   return mapReading(reading, (rows) => rows.map((row) => JSON.parse(row.entry)))
 }

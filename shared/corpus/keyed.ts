@@ -5,7 +5,7 @@ import { getVault } from '../platform/vault.ts'
  * Selects a row if `column` holds, after one of `prefixes`, a keyed hash whose data key is no longer set. No lookup
  * can find such a row, so a miss proves nothing. It probes the column's index between the versions that are known.
  */
-export function selectLostKey(env: Env, table: string, column: string, prefixes = ['']): D1PreparedStatement {
+export function selectLostKey(env: Env<'CORPUS'>, table: string, column: string, prefixes = ['']): D1PreparedStatement {
   const versions = getVault(env)
     .indexes('', '')
     .map((hash) => hash.slice(0, hash.indexOf('.') + 1))

@@ -42,7 +42,7 @@ const FORGET =
 
 /** Adds a sighting and returns the history with it. A page that is too plain to match is not kept. */
 export function recordSighting(
-  env: Env,
+  env: Env<'CORPUS'>,
   accountId: string | null,
   { id, profile, signals }: Fingerprint,
   host: string,
@@ -58,7 +58,7 @@ export function recordSighting(
 
 /** A caller without an account has none. */
 export async function readHistory(
-  env: Env,
+  env: Env<'CORPUS'>,
   accountId: string | null,
   id: string,
   writes: D1PreparedStatement[] = [],

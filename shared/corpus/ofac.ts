@@ -4,7 +4,7 @@ import { bindRows } from './bulk.ts'
 import { readPart } from './corpus.ts'
 
 /** Swaps the whole set in one transaction, since OFAC also delists. */
-export async function replaceSanctioned(env: Env, addresses: Set<string>): Promise<void> {
+export async function replaceSanctioned(env: Env<'CORPUS'>, addresses: Set<string>): Promise<void> {
   await env.CORPUS.batch([
     env.CORPUS.prepare('DELETE FROM sanctioned_wallets'),
     ...bindRows(env, 'INSERT INTO sanctioned_wallets SELECT value FROM json_each(?1)', addresses),
@@ -12,7 +12,7 @@ export async function replaceSanctioned(env: Env, addresses: Set<string>): Promi
 }
 
 /** Those of the addresses, each in the canonical form of `parseWallet`, that are sanctioned. */
-export async function findSanctioned(env: Env, addresses: string[]): Promise<Reading<string[]>> {
+export async function findSanctioned(env: Env<'CORPUS'>, addresses: string[]): Promise<Reading<string[]>> {
   const query = env.CORPUS.prepare(
     'SELECT address FROM sanctioned_wallets WHERE address IN (SELECT value FROM json_each(?))',
   )

@@ -9,7 +9,7 @@ export const NEVER = 9_000_000_000_000_000
  * current hash first.
  */
 export function rekey(
-  env: Env,
+  env: Env<'CORPUS'>,
   table: string,
   column: string,
   hashLists: string[][],

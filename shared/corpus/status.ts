@@ -22,13 +22,13 @@ export const corpusStatusSchema = z.object({
 })
 type CorpusStatus = z.infer<typeof corpusStatusSchema>
 
-export async function getCorpusStatus(env: Env): Promise<CorpusStatus> {
+export async function getCorpusStatus(env: Env<'CORPUS' | 'JOBS'>): Promise<CorpusStatus> {
   const [loaded, feeds, corpus] = await Promise.all([getLoadedParts(env), getFeedStatuses(env), countRecords(env)])
   return { loaded: [...loaded], feeds, corpus }
 }
 
 /** SQLite answers a bare `count(*)` from the pages of an index, without reading a row. */
-async function countRecords(env: Env): Promise<CorpusStatus['corpus']> {
+async function countRecords(env: Env<'CORPUS'>): Promise<CorpusStatus['corpus']> {
   const counts = COUNTED.map((table) => `(SELECT count(*) FROM ${table}) AS ${table}`)
   return corpusStatusSchema.shape.corpus.parse(await env.CORPUS.prepare(`SELECT ${counts.join(', ')}`).first())
 }

@@ -20,7 +20,7 @@ export interface BudgetObject {
 }
 
 declare module '../platform/env.ts' {
-  interface Env {
+  interface Bindings {
     BUDGETS: ObjectNamespace<BudgetObject>
   }
 }
@@ -30,7 +30,7 @@ const PATIENCE = 3 * SECOND
 /** Where a provider takes a request or two a second, a batch has to queue for longer. */
 const PACED_PATIENCE = 15 * SECOND
 
-export function createBudget(env: Env, { party, unpaid }: Spender): Budget {
+export function createBudget(env: Env<'BUDGETS'>, { party, unpaid }: Spender): Budget {
   return {
     async take({ source, spare }, { since, deadline }) {
       if (!isRationed(source, env)) return null

@@ -1,5 +1,6 @@
 import { Hono } from 'hono'
 import { v7 as createOrderedId } from 'uuid'
+import type { Binding, Env } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
 import { log, withRequestId } from '../platform/log.ts'
 import { discardBody } from './body.ts'
@@ -13,16 +14,20 @@ export interface AppOptions {
   headers?: Record<string, string>
 }
 
+export interface App<Needed extends Binding> {
+  fetch: (request: Request, env: Env<Needed>, context: RequestContext['executionCtx']) => Response | Promise<Response>
+}
+
 /** Serves routes, with what every reply shares: a request id, a log line, and 404 and 405 before all else. */
-export function createApp(routes: Route[], options: AppOptions = {}): Hono<AppEnv> {
-  const answer = async (c: RequestContext, route: string | null, handle: Route['handle']) => {
+export function createApp<Needed extends Binding>(routes: Route<Needed>[], options: AppOptions = {}): App<Needed> {
+  const answer = async (c: RequestContext, route: string | null, handle: () => Response | Promise<Response>) => {
     const started = Date.now()
     // It is also a charge's id, and ordered ids keep each commit on the last page of the ledger's index.
     const requestId = createOrderedId()
     c.set('requestId', requestId)
     let response: Response
     try {
-      response = await withRequestId(requestId, () => handle(c))
+      response = await withRequestId(requestId, handle)
     } catch (error) {
       response = (options.fail ?? fail)(c, error)
     }
@@ -36,13 +41,15 @@ export function createApp(routes: Route[], options: AppOptions = {}): Hono<AppEn
 
   const app = new Hono<AppEnv>()
   for (const [path, choices] of Map.groupBy(routes, (route) => route.path)) {
-    app.all(path, (c) => answer(c, path, () => chooseByMethod(choices, c.req.method).handle(c)))
+    app.all(path, (c) =>
+      answer(c, path, () => chooseByMethod(choices, c.req.method).handle(c as RequestContext<Needed>)),
+    )
   }
   app.notFound((c) => answer(c, null, refuseUnknownPath))
   return app
 }
 
-function chooseByMethod(choices: Route[], method: string): Route {
+function chooseByMethod<Needed extends Binding>(choices: Route<Needed>[], method: string): Route<Needed> {
   const wanted = method === 'HEAD' ? 'GET' : method
   const route = choices.find(({ methods }) => methods.some((one) => one === wanted))
   if (route) return route

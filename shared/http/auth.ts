@@ -35,12 +35,16 @@ export function requireKey(text: string): PresentedKey {
 }
 
 /** The principal of a request, if it may do this. */
-export async function admit(c: RequestContext, action: Action, key: PresentedKey = readKey(c)): Promise<Principal> {
+export async function admit(
+  c: RequestContext<'ACCOUNTS'>,
+  action: Action,
+  key: PresentedKey = readKey(c),
+): Promise<Principal> {
   return authorise(await authenticate(c.env, key), action)
 }
 
 /** For TAXII and MISP, whose clients send a key in many forms. */
-export function admitToFeeds(c: RequestContext): Promise<Principal> {
+export function admitToFeeds(c: RequestContext<'ACCOUNTS'>): Promise<Principal> {
   return admit(c, 'feeds', readKey(c, 'feed-key'))
 }
 

@@ -28,15 +28,15 @@ export type Deployment = z.infer<typeof deploymentSchema>
 
 // Only the metered Worker holds the provider keys, so the others ask it what this deployment can answer.
 
-export function getDeployment(env: Env): Promise<Deployment> {
+export function getDeployment(env: Env<'METERED'>): Promise<Deployment> {
   return askMetered(env, '/internal/deployment')
 }
 
-export async function getCheckListings(env: Env): Promise<CheckListing[]> {
+export async function getCheckListings(env: Env<'METERED'>): Promise<CheckListing[]> {
   return (await askMetered<{ checks: CheckListing[] }>(env, '/v1/checks')).checks
 }
 
-async function askMetered<T>(env: Env, path: string): Promise<T> {
+async function askMetered<T>(env: Env<'METERED'>, path: string): Promise<T> {
   const response = await env.METERED.fetch(`https://metered${path}`)
   const { data } = await response.json<{ data?: T }>()
   if (!data) throw new Refusal('internal', 'The list of checks could not be read. A retry may help.')

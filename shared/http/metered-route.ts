@@ -1,7 +1,8 @@
-import { makeBilledCall } from '../calls/billed-call.ts'
-import type { Check } from '../checks/check.ts'
+import { type BilledCallBinding, makeBilledCall } from '../calls/billed-call.ts'
+import type { Check, CheckWith } from '../checks/check.ts'
 import { getDataSchema, getFailures } from '../checks/run-check.ts'
 import { parseInput } from '../identifiers/validate.ts'
+import type { Binding } from '../platform/env.ts'
 import { formatUsd, toUsd } from '../platform/money.ts'
 import { admit, readKey } from './auth.ts'
 import { readJson } from './body.ts'
@@ -16,7 +17,10 @@ export interface MeteredOptions {
 }
 
 /** Serves a check to the holder of a key, and charges their account. */
-export function meteredRoute(check: Check, options: MeteredOptions = {}): Route {
+export function meteredRoute<Extra extends Binding>(
+  check: CheckWith<Extra>,
+  options: MeteredOptions = {},
+): Route<BilledCallBinding | Extra> {
   const { path = `/v1/metered/${check.name}`, access = 'key' } = options
   const refusals = [400, 401, check.bodyLimit?.status ?? 400, ...(access === 'key' ? [402] : [])]
   return {
@@ -37,7 +41,11 @@ export function meteredRoute(check: Check, options: MeteredOptions = {}): Route 
   }
 }
 
-async function serve(c: RequestContext, check: Check, access: 'key' | 'agent-key'): Promise<Response> {
+async function serve<Extra extends Binding>(
+  c: RequestContext<BilledCallBinding | NoInfer<Extra>>,
+  check: CheckWith<Extra>,
+  access: 'key' | 'agent-key',
+): Promise<Response> {
   const key = readKey(c, access)
   const { input, headers } = await readRequest(c, check).catch(async (error) => {
     // A 401 or 403 comes before a 400.

@@ -1,7 +1,7 @@
 import type * as z from 'zod'
 import type { Action, Principal } from '../calls/principal.ts'
 import { parseInput } from '../identifiers/validate.ts'
-import type { Env } from '../platform/env.ts'
+import type { Binding, Env } from '../platform/env.ts'
 import { admit, admitOperator } from './auth.ts'
 import { type BodyLimit, readJson } from './body.ts'
 import { describeReplies, succeed } from './envelope.ts'
@@ -10,8 +10,8 @@ import { getOrigin, type Method, type RequestContext, type Route } from './route
 /** `subscription` is a key on any plan but `personal`. */
 type OperationAccess = 'public' | 'key' | 'subscription' | 'admin'
 
-export interface OperationContext<Access extends OperationAccess> {
-  env: Env
+export interface OperationContext<Access extends OperationAccess, Needed extends Binding> {
+  env: Env<Needed | 'ACCOUNTS'>
   principal: Access extends 'key' | 'subscription' ? Principal : null
   origin: string
   c: RequestContext
@@ -22,6 +22,7 @@ export interface OperationDefinition<
   Input extends z.ZodType,
   Output extends z.ZodType<object>,
   Access extends OperationAccess,
+  Needed extends Binding,
 > extends Pick<Route, 'path' | 'tag' | 'summary' | 'description'> {
   /** `POST` by default. */
   methods?: Method[]
@@ -34,7 +35,7 @@ export interface OperationDefinition<
   bodyLimit?: BodyLimit
   /** Statuses beyond those that its access and input imply. */
   failures?: number[]
-  run(input: z.output<Input>, context: OperationContext<Access>): Promise<z.output<Output>>
+  run(input: z.output<Input>, context: OperationContext<Access, Needed>): Promise<z.output<Output>>
 }
 
 const ACCESS_FAILURES = { public: [], key: [401], subscription: [401, 403], admin: [401] }
@@ -43,7 +44,8 @@ export function defineOperation<
   Input extends z.ZodType,
   Output extends z.ZodType<object>,
   Access extends OperationAccess,
->(operation: OperationDefinition<Input, Output, Access>): Route {
+  Needed extends Binding = never,
+>(operation: OperationDefinition<Input, Output, Access, NoInfer<Needed>>): Route<Needed | 'ACCOUNTS'> {
   const {
     methods = ['POST'],
     action = 'manage',
@@ -61,14 +63,18 @@ export function defineOperation<
     ...(methods.includes('POST') && { body: { schema: input, example } }),
     replies: describeReplies(output, [400, ...ACCESS_FAILURES[operation.access], ...failures]),
     async handle(c) {
-      const principal = (await admitTo(c, operation.access, action)) as OperationContext<Access>['principal']
+      const principal = (await admitTo(c, operation.access, action)) as OperationContext<Access, Needed>['principal']
       const parsed = parseInput(input, await readJson(c.req.raw, bodyLimit)) as z.output<Input>
       return succeed(await run(parsed, { env: c.env, principal, origin: getOrigin(c), c }))
     },
   }
 }
 
-async function admitTo(c: RequestContext, access: OperationAccess, action: Action): Promise<Principal | null> {
+async function admitTo(
+  c: RequestContext<'ACCOUNTS'>,
+  access: OperationAccess,
+  action: Action,
+): Promise<Principal | null> {
   if (access === 'admin') admitOperator(c)
   return access === 'admin' || access === 'public' ? null : admit(c, action)
 }

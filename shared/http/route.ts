@@ -1,6 +1,6 @@
 import type { Context } from 'hono'
 import type * as z from 'zod'
-import type { Env } from '../platform/env.ts'
+import type { Binding, Env } from '../platform/env.ts'
 
 export interface AppEnv {
   Bindings: Env
@@ -10,7 +10,8 @@ export interface AppEnv {
     replyHeaders: Record<string, string> | undefined
   }
 }
-export type RequestContext = Context<AppEnv>
+
+export type RequestContext<Needed extends Binding = never> = Context<AppEnv> & { env: Env<Needed> }
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE' | 'OPTIONS'
 export type Access = 'public' | 'optional-key' | 'key' | 'agent-key' | 'subscription' | 'admin' | 'x402'
@@ -24,7 +25,7 @@ export interface ReplyDescription {
 }
 
 /** A route with its own description, from which the OpenAPI document is made. */
-export interface Route {
+export interface Route<Needed extends Binding = Binding> {
   methods: Method[]
   /** In Hono's syntax: `/v1/result/:id`. */
   path: string
@@ -38,7 +39,7 @@ export interface Route {
   query?: z.ZodObject
   headers?: z.ZodObject
   replies: Record<number, ReplyDescription>
-  handle(c: RequestContext): Response | Promise<Response>
+  handle: (c: RequestContext<Needed>) => Response | Promise<Response>
 }
 
 /** The service's own address, without a trailing slash. */

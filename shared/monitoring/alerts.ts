@@ -21,7 +21,11 @@ const EXPOSURE_KINDS: Record<ExposurePart, string> = {
 }
 
 /** One alert for each asset and indicator that have not met before. Null when the page is too large. */
-export async function findIndicatorAlerts(env: Env, after: number, limit: number): Promise<Alerts | null> {
+export async function findIndicatorAlerts(
+  env: Env<'ACCOUNTS' | 'CORPUS'>,
+  after: number,
+  limit: number,
+): Promise<Alerts | null> {
   const { items, cursor } = await walkIndicators(env, after, limit)
   const watchers = await findWatchers(env, 'indicators', items, { inside: true })
   if (!watchers) return null
@@ -51,7 +55,7 @@ export async function findIndicatorAlerts(env: Env, after: number, limit: number
 
 /** One alert for each asset, with the count of its new records and nothing about them. Null when the page is too large. */
 export async function findExposureAlerts(
-  env: Env,
+  env: Env<'ACCOUNTS' | 'CORPUS'>,
   part: ExposurePart,
   after: number,
   limit: number,

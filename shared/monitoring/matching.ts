@@ -16,7 +16,7 @@ const LONGEST_ROUND = 20 * SECOND
 let current: { startedAt: number; isWantedAgain: boolean } | null = null
 
 /** Matches one page of each kind of new record. The rest goes to the back of the queue, so that metering gets its turn. */
-export async function matchNewRecords(env: Env): Promise<void> {
+export async function matchNewRecords(env: Env<'ACCOUNTS' | 'CORPUS' | 'JOBS'>): Promise<void> {
   if (current && Date.now() - current.startedAt < LONGEST_ROUND) {
     current.isWantedAgain = true
     return
@@ -30,7 +30,7 @@ export async function matchNewRecords(env: Env): Promise<void> {
 }
 
 /** Returns whether records are left. */
-async function matchRound(env: Env): Promise<boolean> {
+async function matchRound(env: Env<'ACCOUNTS' | 'CORPUS' | 'JOBS'>): Promise<boolean> {
   // The heads come first: an asset that is registered after this finds what is skipped here in its own answer.
   const heads = await readHeads(env)
   const { results } = await env.ACCOUNTS.prepare(
@@ -48,7 +48,11 @@ interface Cursor {
   isWatched: number
 }
 
-async function advance(env: Env, { part, position, isWatched }: Cursor, heads: Positions): Promise<boolean> {
+async function advance(
+  env: Env<'ACCOUNTS' | 'CORPUS' | 'JOBS'>,
+  { part, position, isWatched }: Cursor,
+  heads: Positions,
+): Promise<boolean> {
   const page = isWatched ? await findAlerts(env, part, position) : { notices: [], statements: [], cursor: heads[part] }
   // If another round has moved the cursor, the null breaks a constraint, and that undoes this whole commit.
   const move = env.ACCOUNTS.prepare('UPDATE match_cursors SET position = iif(position = ?, ?, NULL) WHERE part = ?')
@@ -67,7 +71,7 @@ async function advance(env: Env, { part, position, isWatched }: Cursor, heads: P
 }
 
 /** Takes a smaller page for as long as one concerns too many assets. */
-async function findAlerts(env: Env, part: Part, after: number): Promise<Alerts> {
+async function findAlerts(env: Env<'ACCOUNTS' | 'CORPUS'>, part: Part, after: number): Promise<Alerts> {
   for (let limit = part === 'indicators' ? INDICATOR_PAGE : EXPOSURE_PAGE; ; limit = Math.ceil(limit / 4)) {
     const alerts = await (part === 'indicators'
       ? findIndicatorAlerts(env, after, limit)

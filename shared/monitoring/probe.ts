@@ -42,7 +42,7 @@ export function getMask(key: string): string | null {
  * is a domain or a range. Each subject costs a few index probes. Null when there is too much for one query.
  */
 export async function findWatchers(
-  env: Env,
+  env: Env<'ACCOUNTS'>,
   part: Part,
   subjects: Indicator[],
   { inside }: { inside: boolean },

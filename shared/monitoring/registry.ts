@@ -16,7 +16,7 @@ const COUNT_NEW = `SELECT count(*) FROM json_each(?2) sent
  * together. Returns how many the account then holds, or null.
  */
 export async function addAssets(
-  env: Env,
+  env: Env<'ACCOUNTS'>,
   accountId: string,
   assets: Indicator[],
   known: Positions,
@@ -39,13 +39,13 @@ export async function addAssets(
 }
 
 /** In the order of registration. */
-export async function listAssets(env: Env, accountId: string): Promise<Indicator[]> {
+export async function listAssets(env: Env<'ACCOUNTS'>, accountId: string): Promise<Indicator[]> {
   const query = env.ACCOUNTS.prepare('SELECT type, value FROM assets WHERE account_id = ? ORDER BY id')
   return (await query.bind(accountId).all<Indicator>()).results
 }
 
 /** Returns those that were registered. */
-export async function removeAssets(env: Env, accountId: string, assets: Indicator[]): Promise<string[]> {
+export async function removeAssets(env: Env<'ACCOUNTS'>, accountId: string, assets: Indicator[]): Promise<string[]> {
   const { results } = await env.ACCOUNTS.prepare(
     'DELETE FROM assets WHERE account_id = ? AND key IN (SELECT value FROM json_each(?)) RETURNING value',
   )

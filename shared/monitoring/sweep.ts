@@ -32,7 +32,7 @@ export function describeMatch(asset: string, { value, type, source, malware, las
 }
 
 /** The live indicators above, at and under each asset. */
-export async function sweepAssets(env: Env, assets: Indicator[]): Promise<Sweep> {
+export async function sweepAssets(env: Env<'CORPUS'>, assets: Indicator[]): Promise<Sweep> {
   const share = Math.floor(MOST_MATCHES / Math.max(1, assets.length))
   const [under, above] = await Promise.all([
     findIndicatorsUnder(env, assets, share + 1),

@@ -5,6 +5,6 @@ export type Part = 'indicators' | ExposurePart
 export type Positions = Record<Part, number>
 
 /** Where each walk over the corpus ends at present. */
-export async function readHeads(env: Env): Promise<Positions> {
+export async function readHeads(env: Env<'CORPUS'>): Promise<Positions> {
   return (await selectWalkEnds(env).first()) as Positions
 }

@@ -5,17 +5,22 @@ export interface ObjectNamespace<Stub> {
   getByName(name: string): Stub
 }
 
-/**
- * What a Worker is given. Each has only the bindings that its wrangler.toml lists. A Durable Object or service
- * binding is declared by the module that calls it, with `declare module`.
- */
-export interface Env extends Settings {
+/** Every binding that some Worker has. A Durable Object's is declared by the module that calls it, with `declare module`. */
+export interface Bindings {
   ACCOUNTS: D1Database
   CORPUS: D1Database
   CACHE: KVNamespace
   JOBS: Queue<Job>
   METERED: Fetcher
 }
+
+export type Binding = keyof Bindings
+
+/**
+ * The settings, and the bindings that a piece of code needs. Each Worker lists its own in `bindings.ts`, so it does not
+ * compile if anything that it calls needs one more.
+ */
+export type Env<Needed extends Binding = never> = Settings & Pick<Bindings, Needed>
 
 /** Queue messages by type. The module that sends one declares it here, with `declare module`. */
 // biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging

@@ -7,7 +7,7 @@ import { sha256Hex } from '../platform/vault.ts'
 import { answered, mapReading, type Reading } from '../verdicts/reading.ts'
 import { type ProviderContext, parseJsonReply } from './provider.ts'
 
-type Context = ProviderContext & { env: Env }
+type Context = ProviderContext & { env: Env<'CACHE'> }
 
 interface KeySet {
   keys: Jwk[]
@@ -72,7 +72,7 @@ function getFreshness(cacheControl: string | null): number {
   return maxAge ? Math.min(HOUR, Math.max(MINUTE, Number(maxAge[1] ?? 0) * SECOND)) : HOUR
 }
 
-function readKept(env: Env, url: string): Promise<KeySet | null> {
+function readKept(env: Env<'CACHE'>, url: string): Promise<KeySet | null> {
   return env.CACHE.get<KeySet>(toCacheKey(url), 'json').catch((error) => {
     logError('cache.read_failed', error)
     return null

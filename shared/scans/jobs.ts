@@ -11,7 +11,7 @@ export interface ScanJob {
 }
 
 declare module '../platform/env.ts' {
-  interface Env {
+  interface Bindings {
     SCANS: ObjectNamespace<ScanJob>
   }
 }
@@ -19,17 +19,17 @@ declare module '../platform/env.ts' {
 export const RESULT_DAYS = 7
 
 /** Gives the analysis id. */
-export async function startScan(env: Env, scan: Omit<Scan, 'id' | 'submittedAt'>): Promise<string> {
+export async function startScan(env: Env<'SCANS'>, scan: Omit<Scan, 'id' | 'submittedAt'>): Promise<string> {
   const id = `scan_${randomHex(20)}`
   await getJob(env, id).start({ ...scan, id, submittedAt: Date.now() })
   return id
 }
 
-export async function readScan(env: Env, id: string): Promise<ScanResult | null> {
+export async function readScan(env: Env<'SCANS'>, id: string): Promise<ScanResult | null> {
   return /^scan_[\da-f]{40}$/.test(id) ? getJob(env, id).read() : null
 }
 
 /** An object's name shows in Cloudflare's dashboard, so it is not the capability itself. */
-function getJob(env: Env, id: string): ScanJob {
+function getJob(env: Env<'SCANS'>, id: string): ScanJob {
   return env.SCANS.getByName(sha256Hex(id))
 }

@@ -11,7 +11,7 @@ const POLL_MS = 10 * SECOND
 const GIVE_UP_HOURS = 25
 
 /** Asks the scanner once. A passing fault leaves the scan pending. */
-export async function pollScanner(env: Env, { state, spender, submittedAt }: Scan): Promise<ScanState> {
+export async function pollScanner(env: Env<'BUDGETS'>, { state, spender, submittedAt }: Scan): Promise<ScanState> {
   if (state.status !== 'pending') return state
   const egress = createEgress({ settings: env, deadline: Date.now() + POLL_MS, budget: createBudget(env, spender) })
   const reading = await getAnalysis({ egress, settings: env }, state.scannerId)

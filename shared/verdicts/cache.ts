@@ -57,7 +57,10 @@ const memory = new LRUCache<string, { text: string; until: number }>({
 })
 const inFlight = new Map<string, { result: Promise<Stored>; deadline: number }>()
 
-export function createVerdictCache(env: Env, { owner, refresh, deadline, waitUntil }: CacheOptions): VerdictCache {
+export function createVerdictCache(
+  env: Env<'CACHE'>,
+  { owner, refresh, deadline, waitUntil }: CacheOptions,
+): VerdictCache {
   const reads = new Map<string, Promise<Stored | null>>()
   const nameOf = ({ policy, subject, personal }: CacheEntry) => `${policy}\n${personal ? owner : ''}\n${subject}`
 
@@ -113,7 +116,7 @@ const kvKey = (env: Env, name: string) => `verdict:${getVault(env).index('cache'
 
 // The cache only saves work, so each of its failures is logged and then read as a miss.
 
-async function readStored(env: Env, name: string): Promise<Stored | null> {
+async function readStored(env: Env<'CACHE'>, name: string): Promise<Stored | null> {
   const hot = readMemory(name)
   if (hot) return hot
   try {
@@ -130,7 +133,7 @@ async function readStored(env: Env, name: string): Promise<Stored | null> {
   }
 }
 
-async function writeStored(env: Env, name: string, stored: Stored): Promise<void> {
+async function writeStored(env: Env<'CACHE'>, name: string, stored: Stored): Promise<void> {
   const text = JSON.stringify(stored)
   writeMemory(name, text, stored.expiresAt)
   const expirationTtl = Math.ceil((stored.expiresAt - stored.observedAt) / SECOND)
@@ -139,7 +142,7 @@ async function writeStored(env: Env, name: string, stored: Stored): Promise<void
   )
 }
 
-async function removeStored(env: Env, name: string): Promise<void> {
+async function removeStored(env: Env<'CACHE'>, name: string): Promise<void> {
   memory.delete(name)
   await env.CACHE.delete(kvKey(env, name)).catch((error) => logError('cache.write_failed', error))
 }

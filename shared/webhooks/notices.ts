@@ -22,7 +22,7 @@ declare module '../platform/env.ts' {
 }
 
 /** Puts notices in the outbox, for accounts that have a webhook. Commit it together with their cause. */
-export function insertNotices(env: Env, notices: Notice[]): D1PreparedStatement {
+export function insertNotices(env: Env<'ACCOUNTS'>, notices: Notice[]): D1PreparedStatement {
   const rows = notices.map(({ id, accountId, type, payload }) => [
     id,
     accountId,
@@ -37,11 +37,11 @@ export function insertNotices(env: Env, notices: Notice[]): D1PreparedStatement 
 }
 
 /** Has the outbox relayed now. If this fails, the next scheduled run does it. */
-export async function requestRelay(env: Env): Promise<void> {
+export async function requestRelay(env: Env<'JOBS'>): Promise<void> {
   await env.JOBS.send({ type: 'notices.relay' }).catch((error) => logError('notices.send_failed', error))
 }
 
-export async function notify(env: Env, notices: Notice[]): Promise<void> {
+export async function notify(env: Env<'ACCOUNTS' | 'JOBS'>, notices: Notice[]): Promise<void> {
   const { meta } = await insertNotices(env, notices).run()
   if (meta.changes > 0) await requestRelay(env)
 }

@@ -19,7 +19,7 @@ const ACCOUNTS_AT_ONCE = 25
 const PATIENCE = 3 * SECOND
 
 /** Has each account's object take a page of its notices, and queues another round if any did. */
-export async function relayNotices(env: Env): Promise<void> {
+export async function relayNotices(env: Env<'ACCOUNTS' | 'JOBS' | 'WEBHOOKS'>): Promise<void> {
   const accounts = await env.ACCOUNTS.prepare('SELECT DISTINCT account_id FROM notices').raw<[string]>()
   const tookSome = await pLimit(ACCOUNTS_AT_ONCE).map(accounts.flat(), async (accountId) => {
     try {
@@ -33,7 +33,7 @@ export async function relayNotices(env: Env): Promise<void> {
 }
 
 /** An account's oldest notices, bounded in number and in size. */
-export async function readNotices(env: Env, accountId: string): Promise<WaitingNotice[]> {
+export async function readNotices(env: Env<'ACCOUNTS'>, accountId: string): Promise<WaitingNotice[]> {
   const { results } = await env.ACCOUNTS.prepare(
     `SELECT id, type, payload_sealed AS sealed, created_at AS createdAt FROM notices WHERE rowid IN (
        SELECT seq FROM (
@@ -51,20 +51,20 @@ export async function readNotices(env: Env, accountId: string): Promise<WaitingN
   }))
 }
 
-export async function removeNotices(env: Env, notices: WaitingNotice[]): Promise<void> {
+export async function removeNotices(env: Env<'ACCOUNTS'>, notices: WaitingNotice[]): Promise<void> {
   await env.ACCOUNTS.prepare('DELETE FROM notices WHERE id IN (SELECT value FROM json_each(?))')
     .bind(JSON.stringify(notices.map((notice) => notice.id)))
     .run()
 }
 
-export async function removeExpiredNotices(env: Env): Promise<void> {
+export async function removeExpiredNotices(env: Env<'ACCOUNTS'>): Promise<void> {
   await env.ACCOUNTS.prepare('DELETE FROM notices WHERE created_at < ?')
     .bind(Date.now() - RETENTION)
     .run()
 }
 
 /** Opens or closes the outbox to an account, and drops whatever was raised for an earlier registration. */
-export async function resetOutbox(env: Env, accountId: string, { open }: { open: boolean }): Promise<void> {
+export async function resetOutbox(env: Env<'ACCOUNTS'>, accountId: string, { open }: { open: boolean }): Promise<void> {
   await env.ACCOUNTS.batch([
     env.ACCOUNTS.prepare('UPDATE accounts SET wants_notices = ? WHERE id = ?').bind(Number(open), accountId),
     env.ACCOUNTS.prepare('DELETE FROM notices WHERE account_id = ?').bind(accountId),

@@ -61,11 +61,11 @@ export interface WebhookStub {
 }
 
 declare module '../platform/env.ts' {
-  interface Env {
+  interface Bindings {
     WEBHOOKS: ObjectNamespace<WebhookStub>
   }
 }
 
-export function getWebhook(env: Env, accountId: string): WebhookStub {
+export function getWebhook(env: Env<'WEBHOOKS'>, accountId: string): WebhookStub {
   return env.WEBHOOKS.getByName(accountId)
 }

@@ -7,6 +7,7 @@ import type { Route } from '../../shared/http/route.ts'
 import { emailField } from '../../shared/identifiers/fields.ts'
 import { toUsd, usd } from '../../shared/platform/money.ts'
 import { accountSchema, customerIdField, requireAccount, viewAccount } from './account-view.ts'
+import type { Bound } from './bindings.ts'
 
 const amount = z
   .number()
@@ -16,7 +17,7 @@ const amount = z
 const plan = z.enum(PLAN_NAMES).optional()
 const asOperator = { access: 'admin', tag: 'admin' } as const
 
-export const accountAdminRoutes: Route[] = [
+export const accountAdminRoutes: Route<Bound>[] = [
   defineOperation({
     ...asOperator,
     path: '/v1/admin/accounts/create',

@@ -6,8 +6,9 @@ import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
+import type { Bound } from './bindings.ts'
 
-const syncRoute = defineOperation({
+const syncRoute: Route<Bound> = defineOperation({
   path: '/v1/admin/feeds/sync',
   access: 'admin',
   tag: 'admin',
@@ -34,4 +35,4 @@ function requireFeed(name: string, settings: Settings): Feed {
   return feed
 }
 
-export const feedRoutes: Route[] = [syncRoute]
+export const feedRoutes: Route<Bound>[] = [syncRoute]

@@ -7,9 +7,10 @@ import type { Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
 import { DAY, toIso } from '../../shared/platform/time.ts'
 import { accountSchema, requireAccount, viewAccount } from './account-view.ts'
+import type { Bound } from './bindings.ts'
 import { cursorField } from './paging.ts'
 
-export const infoRoute: Route = defineOperation({
+export const infoRoute: Route<Bound> = defineOperation({
   path: '/v1/account/info',
   access: 'key',
   action: 'read',
@@ -21,7 +22,7 @@ export const infoRoute: Route = defineOperation({
   run: async (_, { env, principal }) => viewAccount(requireAccount(await getAccount(env, principal.accountId))),
 })
 
-export const usageRoute: Route = defineOperation({
+export const usageRoute: Route<Bound> = defineOperation({
   path: '/v1/account/usage',
   access: 'key',
   tag: 'account',

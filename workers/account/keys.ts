@@ -7,6 +7,7 @@ import type { Env } from '../../shared/platform/env.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { toIso } from '../../shared/platform/time.ts'
 import { customerIdField, requireAccount } from './account-view.ts'
+import type { Bound } from './bindings.ts'
 
 const MOST_LIVE_KEYS = 100
 
@@ -46,7 +47,7 @@ const revocation = {
   failures: [404],
 }
 
-async function list(env: Env, accountId: string) {
+async function list(env: Env<'ACCOUNTS'>, accountId: string) {
   const keys = (await listKeys(env, accountId)).map(({ id, label, last4, created_at, revoked_at }) => ({
     key_id: id,
     label,
@@ -58,13 +59,17 @@ async function list(env: Env, accountId: string) {
   return { keys }
 }
 
-async function create(env: Env, accountId: string, name: string | undefined) {
+async function create(env: Env<'ACCOUNTS'>, accountId: string, name: string | undefined) {
   const { apiKey, keyId, insert } = prepareKey(env, accountId, name)
   await insert.run()
   return { api_key: apiKey, key_id: keyId }
 }
 
-async function revoke(env: Env, input: z.infer<typeof revocation.input>, owner: { accountId?: string } = {}) {
+async function revoke(
+  env: Env<'ACCOUNTS'>,
+  input: z.infer<typeof revocation.input>,
+  owner: { accountId?: string } = {},
+) {
   const keyId = await revokeKey(env, { keyId: input.key_id, apiKey: input.api_key, ...owner })
   if (!keyId) throw new Refusal('not_found', `${input.key_id ? 'key_id' : 'api_key'} names no key.`)
   return { key_id: keyId, revoked: true as const }
@@ -73,7 +78,7 @@ async function revoke(env: Env, input: z.infer<typeof revocation.input>, owner: 
 const asCustomer = { access: 'key', tag: 'account' } as const
 const asOperator = { access: 'admin', tag: 'admin', failures: [404] as number[] } as const
 
-export const keyRoutes: Route[] = [
+export const keyRoutes: Route<Bound>[] = [
   defineOperation({
     ...listing,
     ...asCustomer,

@@ -4,10 +4,11 @@ import { resolve } from '../../shared/billing/x402/settlements.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
+import type { Bound } from './bindings.ts'
 
 const outcome = z.enum(['settled', 'failed'])
 
-export const resolvePaymentRoute: Route = defineOperation({
+export const resolvePaymentRoute: Route<Bound> = defineOperation({
   path: '/v1/admin/payments/resolve',
   access: 'admin',
   tag: 'admin',

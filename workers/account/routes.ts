@@ -1,5 +1,6 @@
 import type { Route } from '../../shared/http/route.ts'
 import { accountAdminRoutes } from './admin-accounts.ts'
+import type { Bound } from './bindings.ts'
 import { corpusRoutes } from './corpus/index.ts'
 import { feedRoutes } from './feeds.ts'
 import { infoRoute, usageRoute } from './info.ts'
@@ -10,7 +11,7 @@ import { signupRoutes } from './signup/index.ts'
 import { healthRoute, statusRoute } from './status.ts'
 import { webhookRoutes } from './webhooks/index.ts'
 
-export const routes: Route[] = [
+export const routes: Route<Bound>[] = [
   infoRoute,
   usageRoute,
   ...keyRoutes,

@@ -7,8 +7,9 @@ import { deploymentSchema, getDeployment } from '../../shared/http/deployment.ts
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { getVault } from '../../shared/platform/vault.ts'
+import type { Bound } from './bindings.ts'
 
-export const statusRoute: Route = defineOperation({
+export const statusRoute: Route<Bound> = defineOperation({
   path: '/v1/admin/status',
   access: 'admin',
   tag: 'admin',
@@ -40,7 +41,7 @@ export const statusRoute: Route = defineOperation({
   },
 })
 
-export const healthRoute: Route = defineOperation({
+export const healthRoute: Route<Bound> = defineOperation({
   methods: ['GET'],
   path: '/health',
   access: 'public',

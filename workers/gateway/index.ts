@@ -1,4 +1,4 @@
-type Surface = 'METERED' | 'PAYG' | 'OPEN' | 'AGENT' | 'INTEL' | 'ACCOUNT' | 'SITE'
+import type { Bound as Surface } from './bindings.ts'
 
 /** The first match wins. Each surface answers 404 and 405 for the paths under it, and the site for the rest. */
 const surfaces: [RegExp, Surface][] = [

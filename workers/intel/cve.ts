@@ -8,10 +8,11 @@ import { cveField } from '../../shared/identifiers/fields.ts'
 import { toIso } from '../../shared/platform/time.ts'
 import { consultedSchema, getCoverage, requireAnswer } from '../../shared/verdicts/coverage.ts'
 import { valueOrNull } from '../../shared/verdicts/reading.ts'
+import type { Bound } from './bindings.ts'
 
 const MAX_RESULTS = 50
 
-const lookupRoute = defineOperation({
+const lookupRoute: Route<Bound> = defineOperation({
   path: '/v1/intel/cve',
   access: 'key',
   action: 'read',
@@ -54,4 +55,4 @@ const lookupRoute = defineOperation({
   },
 })
 
-export const cveRoutes: Route[] = [lookupRoute]
+export const cveRoutes: Route<Bound>[] = [lookupRoute]

@@ -1,5 +1,6 @@
 import { createApp } from '../../shared/http/app.ts'
 import type { Env } from '../../shared/platform/env.ts'
+import type { Bound } from './bindings.ts'
 import { failAsMisp } from './misp/replies.ts'
 import { mispRoutes } from './misp/routes.ts'
 import { envelopedRoutes } from './routes.ts'
@@ -20,4 +21,4 @@ export default {
     if (/^\/v1\/intel\/misp(\/|$)/.test(path)) return misp.fetch(at(path.replace(/\.json$/, '')), env, context)
     return enveloped.fetch(request, env, context)
   },
-} satisfies ExportedHandler<Env>
+} satisfies ExportedHandler<Env<Bound>>

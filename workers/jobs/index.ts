@@ -1,18 +1,19 @@
 import type { Env, Job } from '../../shared/platform/env.ts'
 import { logError } from '../../shared/platform/log.ts'
 import { billingWork } from './billing.ts'
+import type { Bound } from './bindings.ts'
 import { corpusWork } from './corpus.ts'
 import { monitoringWork } from './monitoring.ts'
 
 const areas = [billingWork, corpusWork, monitoringWork]
-const handlers: Record<string, (job: Job, env: Env) => Promise<unknown>> = Object.assign(
+const handlers: Record<string, (job: Job, env: Env<Bound>) => Promise<unknown>> = Object.assign(
   {},
   ...areas.map((area) => area.handlers),
 )
 
 const LONGEST_RETRY_DELAY_SECONDS = 3600
 
-async function consume(message: Message<Job>, env: Env): Promise<void> {
+async function consume(message: Message<Job>, env: Env<Bound>): Promise<void> {
   try {
     const handle = handlers[message.body.type]
     if (!handle) throw new Error('No handler for this job')
@@ -34,4 +35,4 @@ export default {
       tasks.map((task) => task(env).catch((error) => logError('task.failed', error, { task: task.name }))),
     )
   },
-} satisfies ExportedHandler<Env, Job>
+} satisfies ExportedHandler<Env<Bound>, Job>

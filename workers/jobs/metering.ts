@@ -19,7 +19,7 @@ const IS_FOR_STRIPE = `cover IS 'card' AND kind = 'charge'`
  * Only the first delivery of an event changes anything, and the schema's trigger then adds it to daily usage. A charge
  * to a card is delivered once Stripe has it; while Stripe is out of order, the minute's `resendEvents` brings it back.
  */
-export async function deliverEvents(env: Env, ids: string[]): Promise<void> {
+export async function deliverEvents(env: Env<'ACCOUNTS' | 'JOBS'>, ids: string[]): Promise<void> {
   const steps = [
     `UPDATE ledger SET event = 'delivered' WHERE ${UNDELIVERED} AND NOT (${IS_FOR_STRIPE})`,
     `SELECT id, account_id AS accountId FROM ledger WHERE ${UNDELIVERED} GROUP BY +account_id`,
@@ -31,7 +31,7 @@ export async function deliverEvents(env: Env, ids: string[]): Promise<void> {
   waitUntil(billCards(env, left?.results ?? []).catch((error) => logError('metering.billing_failed', error)))
 }
 
-async function billCards(env: Env, cards: CardCharge[]): Promise<void> {
+async function billCards(env: Env<'ACCOUNTS' | 'JOBS'>, cards: CardCharge[]): Promise<void> {
   const isStripeUp = await Promise.all(cards.slice(0, CARDS_AT_ONCE).map(({ accountId }) => billCard(env, accountId)))
   // One charge of an account stands for all of them.
   const later = cards.slice(CARDS_AT_ONCE).map(({ id }) => id)

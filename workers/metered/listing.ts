@@ -9,6 +9,7 @@ import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
 import { getProviderNeed, type Provider, providers } from '../../shared/verdicts/sources.ts'
+import type { Bound } from './bindings.ts'
 
 const descriptions = new Map<Check, ReturnType<typeof describe>>()
 
@@ -29,7 +30,7 @@ function describe(check: Check) {
   }
 }
 
-export const checksRoute: Route = defineOperation({
+export const checksRoute: Route<Bound> = defineOperation({
   methods: ['GET', 'POST'],
   path: '/v1/checks',
   access: 'public',
@@ -52,7 +53,7 @@ export const checksRoute: Route = defineOperation({
 /** The providers that some check consults. */
 const consultedProviders = new Set(catalogue.flatMap((check) => Object.values(check.sources).flat(2)))
 
-export const deploymentRoute: Route = defineOperation({
+export const deploymentRoute: Route<Bound> = defineOperation({
   methods: ['GET'],
   path: '/internal/deployment',
   access: 'public',

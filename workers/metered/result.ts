@@ -5,10 +5,11 @@ import type { Route } from '../../shared/http/route.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { RESULT_DAYS, readScan } from '../../shared/scans/jobs.ts'
 import { scanResultSchema } from '../../shared/scans/scan.ts'
+import type { Bound } from './bindings.ts'
 
 const readPath = createReader('param', z.object({ analysis_id: z.string() }))
 
-export const resultRoutes: Route[] = [
+export const resultRoutes: Route<Bound>[] = [
   {
     methods: ['GET', 'POST'],
     path: '/v1/result/:analysis_id',

@@ -1,10 +1,11 @@
 import { catalogue } from '../../shared/checks/catalogue.ts'
 import { meteredRoute } from '../../shared/http/metered-route.ts'
 import type { Route } from '../../shared/http/route.ts'
+import type { Bound } from './bindings.ts'
 import { checksRoute, deploymentRoute } from './listing.ts'
 import { resultRoutes } from './result.ts'
 
-export const routes: Route[] = [
+export const routes: Route<Bound>[] = [
   // The agent Worker serves its own family.
   ...catalogue.filter((check) => check.family !== 'agent').map((check) => meteredRoute(check)),
   ...resultRoutes,

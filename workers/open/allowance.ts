@@ -19,7 +19,7 @@ export interface Meter {
 }
 
 /** Both routes share one count: the account's if there is a key, otherwise the source address's. */
-export function getMeter(env: Env, headers: Headers, accountId: string | null): Meter {
+export function getMeter(env: Env<'OPEN_CAPS'>, headers: Headers, accountId: string | null): Meter {
   const party = accountId ?? getVault(env).index('source-network', getSourceNetwork(headers))
   const addressCap = countSetting(env, 'OPEN_DAILY_CAP')
   return {

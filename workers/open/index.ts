@@ -3,6 +3,7 @@ import type { Route } from '../../shared/http/route.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { logError } from '../../shared/platform/log.ts'
 import { getMeter, toRateLimitHeaders } from './allowance.ts'
+import type { Bound } from './bindings.ts'
 import { routes } from './routes.ts'
 
 /** Any page may call these routes: they read no cookie. */
@@ -18,7 +19,7 @@ const PREFLIGHT = {
 }
 
 const preflights = routes.map(
-  ({ path }): Route => ({
+  ({ path }): Route<Bound> => ({
     methods: ['OPTIONS'],
     path,
     access: 'public',
@@ -36,10 +37,10 @@ export default {
     if (!response.headers.has('ratelimit-limit')) await addAddressAllowance(response, request, env)
     return response
   },
-} satisfies ExportedHandler<Env>
+} satisfies ExportedHandler<Env<Bound>>
 
 /** For replies that come before the caller is known: a preflight, a wrong method, a bad key. */
-async function addAddressAllowance(response: Response, request: Request, env: Env): Promise<void> {
+async function addAddressAllowance(response: Response, request: Request, env: Env<'OPEN_CAPS'>): Promise<void> {
   try {
     const { cap, limit } = getMeter(env, request.headers, null)
     const headers = toRateLimitHeaders(await cap.peek(limit))

@@ -17,6 +17,7 @@ export const openLinkCheck = defineCheck({
     analysis_id: z.string().optional(),
     poll_endpoint: z.string().optional(),
   }),
+  bindings: ['SCANS'],
   async run({ url, scan }, context) {
     const { report, evidence, firstLook } = await screenLink(context, url)
     const coverage = { ...assess(evidence), inconclusive: true }

@@ -1,5 +1,5 @@
 import { getSecondsToReset } from '../../shared/calls/daily-cap.ts'
-import type { Check } from '../../shared/checks/check.ts'
+import type { Check, CheckWith } from '../../shared/checks/check.ts'
 import {
   createCheckContext,
   getDataSchema,
@@ -14,9 +14,10 @@ import { getOrigin, type RequestContext, type Route } from '../../shared/http/ro
 import { parseInput } from '../../shared/identifiers/validate.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { ACCOUNT_CAP, getMeter, type Meter, toRateLimitHeaders } from './allowance.ts'
+import type { Bound } from './bindings.ts'
 
 /** Serves a check free of charge, under a daily cap. */
-export function openRoute(check: Check): Route {
+export function openRoute(check: CheckWith<Bound>): Route<Bound> {
   return {
     methods: ['POST'],
     path: `/v1/${check.name}`,
@@ -32,7 +33,7 @@ export function openRoute(check: Check): Route {
   }
 }
 
-async function serve(c: RequestContext, check: Check): Promise<Response> {
+async function serve(c: RequestContext<Bound>, check: CheckWith<Bound>): Promise<Response> {
   const accountId = getKeyText(c) ? (await admit(c, { check: check.name })).accountId : null
   const meter = getMeter(c.env, c.req.raw.headers, accountId)
   const input = await readInput(c, check, meter)
@@ -50,7 +51,7 @@ async function serve(c: RequestContext, check: Check): Promise<Response> {
     )
   }
 
-  const context = createCheckContext(c.env, getDeadlineMs(check), {
+  const context = createCheckContext<Bound>(c.env, getDeadlineMs(check), {
     party: meter.party,
     accountId,
     unpaid: true,
@@ -63,7 +64,7 @@ async function serve(c: RequestContext, check: Check): Promise<Response> {
 }
 
 /** A refused body uses no unit. */
-async function readInput(c: RequestContext, check: Check, { cap, limit }: Meter): Promise<unknown> {
+async function readInput(c: RequestContext<Bound>, check: Check, { cap, limit }: Meter): Promise<unknown> {
   try {
     return parseInput(check.input, await readJson(c.req.raw))
   } catch (error) {

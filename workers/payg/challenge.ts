@@ -20,7 +20,7 @@ export const challengeSchema = failureSchema.extend({
 })
 
 /** One 402 for both versions of x402: v2 in its header, and v1 inside our failure envelope. */
-export async function createChallenge(env: Env, product: Product, error: string): Promise<Refusal> {
+export async function createChallenge(env: Env<'CORPUS'>, product: Product, error: string): Promise<Refusal> {
   await requireAvailable(env, product.check)
   const accepts = await listRequirements(createPaymentContext(env), product)
   if (accepts.length === 0) return noFeePayer()

@@ -8,6 +8,7 @@ import { getLoadedParts } from '../../shared/corpus/corpus.ts'
 import { failureSchema } from '../../shared/http/envelope.ts'
 import { getOrigin, type Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
+import type { Bound } from './bindings.ts'
 import { pricedChecks, toProduct } from './products.ts'
 
 /** `version` and `resources` are what x402 crawlers read; `items` has the form of a facilitator's Bazaar list. */
@@ -30,7 +31,7 @@ const discoverySchema = z.object({
 })
 type Discovery = z.infer<typeof discoverySchema>
 
-export const discoveryRoute: Route = {
+export const discoveryRoute: Route<Bound> = {
   methods: ['GET'],
   path: '/.well-known/x402.json',
   access: 'public',

@@ -2,6 +2,7 @@ import { reconcilePayments } from '../../shared/billing/x402/reconcile.ts'
 import { createApp } from '../../shared/http/app.ts'
 import type { Route } from '../../shared/http/route.ts'
 import type { Env } from '../../shared/platform/env.ts'
+import type { Bound } from './bindings.ts'
 import { routes } from './routes.ts'
 
 /** No cookie or key is involved, so any page may pay. */
@@ -11,7 +12,7 @@ const headers = {
     'PAYMENT-REQUIRED, PAYMENT-RESPONSE, X-PAYMENT-RESPONSE, X-RS-Charged-USD, X-Request-Id, Idempotent-Replayed, Retry-After',
 }
 
-const preflightRoute: Route = {
+const preflightRoute: Route<Bound> = {
   methods: ['OPTIONS'],
   path: '/*',
   access: 'public',
@@ -36,4 +37,4 @@ const preflight = createApp([preflightRoute], { headers })
 export default {
   fetch: (request, env, context) => (request.method === 'OPTIONS' ? preflight : app).fetch(request, env, context),
   scheduled: (_controller, env) => reconcilePayments(env),
-} satisfies ExportedHandler<Env>
+} satisfies ExportedHandler<Env<Bound>>

@@ -22,11 +22,12 @@ import { getOrigin, type RequestContext, type Route } from '../../shared/http/ro
 import { parseInput } from '../../shared/identifiers/validate.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { formatUsd, toUsd } from '../../shared/platform/money.ts'
+import type { Bound } from './bindings.ts'
 import { challengeSchema, createChallenge } from './challenge.ts'
 import { type PricedCheck, toProduct } from './products.ts'
 
 /** Serves a check to whoever pays for the call over x402. */
-export function paidRoute(priced: PricedCheck): Route {
+export function paidRoute(priced: PricedCheck): Route<Bound> {
   const { check, price, path } = priced
   return {
     methods: ['POST'],
@@ -51,7 +52,7 @@ export function paidRoute(priced: PricedCheck): Route {
   }
 }
 
-async function serve(c: RequestContext, priced: PricedCheck): Promise<Response> {
+async function serve(c: RequestContext<Bound>, priced: PricedCheck): Promise<Response> {
   const product = toProduct(priced, getOrigin(c), requirePayees(c.env))
   if (product.payees.length === 0)
     throw new Refusal(
@@ -63,7 +64,7 @@ async function serve(c: RequestContext, priced: PricedCheck): Promise<Response> 
     const header = c.req.header('payment-signature') || c.req.header('x-payment')
     if (!header) throw new PaymentRefused(`This call costs $${formatUsd(product.price)} in USDC, paid over x402.`)
     const payment = parsePayment(header)
-    const paid = await buy(c, product, payment).catch((error) => {
+    const paid = await buy(c, priced, product, payment).catch((error) => {
       if (error instanceof SettlementFailed) {
         const errorReason = error.reason || 'settlement_failed'
         c.set('replyHeaders', toReceipt(payment, { success: false, errorReason, transaction: '' }))
@@ -76,12 +77,16 @@ async function serve(c: RequestContext, priced: PricedCheck): Promise<Response> 
   }
 }
 
-async function buy(c: RequestContext, product: Product, payment: Payment): Promise<PaidAnswer> {
-  const { check } = product
+async function buy(
+  c: RequestContext<Bound>,
+  { check }: PricedCheck,
+  product: Product,
+  payment: Payment,
+): Promise<PaidAnswer> {
   const input = parseInput(check.input, await readJson(c.req.raw, check.bodyLimit))
   const refresh = wantsRefresh(await readCallHeaders(c))
   const work = (party: string) => {
-    const context = createCheckContext(c.env, getDeadlineMs(check), {
+    const context = createCheckContext<Bound>(c.env, getDeadlineMs(check), {
       party,
       accountId: null,
       origin: getOrigin(c),

@@ -2,16 +2,17 @@ import type { Payee } from '../../shared/billing/x402/networks.ts'
 import { canSellOn, type Product } from '../../shared/calls/x402/offers.ts'
 import { getAvailability } from '../../shared/checks/availability.ts'
 import { catalogue } from '../../shared/checks/catalogue.ts'
-import type { Check } from '../../shared/checks/check.ts'
+import type { Check, CheckWith } from '../../shared/checks/check.ts'
 import { getPaygPrice } from '../../shared/checks/run-check.ts'
 import { getLoadedParts } from '../../shared/corpus/corpus.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import type { Micros } from '../../shared/platform/money.ts'
 import { type CorpusPart, corpusParts } from '../../shared/verdicts/sources.ts'
+import type { Bound } from './bindings.ts'
 
 export interface PricedCheck {
-  check: Check
+  check: CheckWith<Bound>
   price: Micros
   path: string
 }
@@ -26,7 +27,7 @@ export function toProduct({ check, price, path }: PricedCheck, origin: string, p
 }
 
 /** Refuses as the check itself would, so that nobody is asked to pay for what this deployment cannot answer. */
-export async function requireAvailable(env: Env, check: Check): Promise<void> {
+export async function requireAvailable(env: Env<'CORPUS'>, check: Check): Promise<void> {
   if (getAvailability(check, env, new Set()).available) return
   const { available, needs } = getAvailability(check, env, await getLoadedParts(env))
   if (available) return

@@ -36,13 +36,13 @@ async function serve(c: RequestContext): Promise<Response> {
   })
 }
 
-function page(path: string, summary: string, reply: ReplyDescription, failures: number[] = []): Route {
+function page(path: string, summary: string, reply: ReplyDescription, failures: number[] = []): Route<never> {
   const refusals = Object.fromEntries([...failures, 500].map((status) => [status, { schema: failureSchema }]))
   const replies = { 200: reply, ...refusals }
   return { methods: ['GET'], path, access: 'public', tag: 'pages', summary, replies, handle: serve }
 }
 
-export const routes: Route[] = [
+export const routes: Route<never>[] = [
   page('/', 'Shows the console.', { mediaType: 'text/html' }),
   page('/docs', 'Shows this reference.', { mediaType: 'text/html' }),
   page('/openapi.json', 'Describes every route in OpenAPI 3.1.', { schema: z.looseObject({ openapi: z.string() }) }),

@@ -11,7 +11,7 @@ import { CENT, getMeterEventName, listOffers, type OfferName, offers, takesCards
 import { isRunning, listSubscriptions, type Subscription } from './subscriptions.ts'
 
 export interface Buyer {
-  env: Env
+  env: Env<'ACCOUNTS'>
   principal: { accountId: string }
   /** Where Stripe sends the buyer back to. */
   origin: string

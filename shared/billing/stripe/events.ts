@@ -7,7 +7,7 @@ import { findSubscription, recordSubscription } from './subscriptions.ts'
 import { type Adjustment, adjustTopup, creditTopup } from './topups.ts'
 
 /** False for an event that is not ours, or asks for nothing. */
-type Handler = (env: Env, object: unknown, created: number) => Promise<boolean>
+type Handler = (env: Env<'ACCOUNTS'>, object: unknown, created: number) => Promise<boolean>
 
 const eventSchema = z.object({
   type: z.string(),
@@ -35,7 +35,10 @@ const sessionSchema = z.object({
   metadata,
 })
 
-function handle<T>(schema: z.ZodType<T>, run: (env: Env, object: T, created: number) => Promise<boolean>): Handler {
+function handle<T>(
+  schema: z.ZodType<T>,
+  run: (env: Env<'ACCOUNTS'>, object: T, created: number) => Promise<boolean>,
+): Handler {
   return async (env, object, created) => {
     const parsed = schema.safeParse(object)
     return parsed.success && run(env, parsed.data, created)
@@ -92,7 +95,7 @@ const handlers = new Map<string, Handler>([
 ])
 
 /** Acts on a verified event. Events may come in any order and any number of times, so none is remembered. */
-export async function applyEvent(env: Env, event: unknown): Promise<boolean> {
+export async function applyEvent(env: Env<'ACCOUNTS'>, event: unknown): Promise<boolean> {
   const parsed = eventSchema.safeParse(event).data
   const handled = (parsed && (await handlers.get(parsed.type)?.(env, parsed.data.object, parsed.created))) ?? false
   log('stripe.event', { type: parsed?.type, handled })

@@ -44,7 +44,7 @@ const selectCharges = (events: string) =>
   `SELECT value FROM meter_events CROSS JOIN json_each(charges) WHERE meter_events.id IN (${events})`
 
 /** Sends an account's next meter event, unless one is under way. False if Stripe is out of order. */
-export async function billCard(env: Env, accountId: string): Promise<boolean> {
+export async function billCard(env: Env<'ACCOUNTS' | 'JOBS'>, accountId: string): Promise<boolean> {
   const now = Date.now()
   const event = await lease(env, accountId, now)
   if (!event) return true
@@ -68,13 +68,17 @@ export async function billCard(env: Env, accountId: string): Promise<boolean> {
 }
 
 /** Events that Stripe may or may not have counted, and that it would no longer recognise. */
-export async function listHeldEvents(env: Env, limit: number): Promise<MeterEvent[]> {
+export async function listHeldEvents(env: Env<'ACCOUNTS'>, limit: number): Promise<MeterEvent[]> {
   const query = env.ACCOUNTS.prepare(`SELECT ${COLUMNS} FROM meter_events WHERE ${IS_HELD} ORDER BY rowid LIMIT ?1`)
   return (await query.bind(limit, Date.now()).all<MeterEvent>()).results
 }
 
 /** Ends the hold on those that are held, and returns their ids. Unless `billed`, they are sent again. */
-export async function releaseHeldEvents(env: Env, ids: string[], billed: boolean): Promise<string[]> {
+export async function releaseHeldEvents(
+  env: Env<'ACCOUNTS' | 'JOBS'>,
+  ids: string[],
+  billed: boolean,
+): Promise<string[]> {
   const held = `SELECT id FROM meter_events WHERE id IN (SELECT value FROM json_each(?1)) AND ${IS_HELD}`
   const steps = billed
     ? closeEvents(held)
@@ -92,7 +96,7 @@ export async function releaseHeldEvents(env: Env, ids: string[], billed: boolean
  * Takes the account's open event, which is made if there is none. It counts as doubtful from here on, in case we
  * crash. Its charges become `sending`, so that an annulment refunds them as credit instead of cancelling them.
  */
-async function lease(env: Env, accountId: string, now: number): Promise<MeterEvent | undefined> {
+async function lease(env: Env<'ACCOUNTS'>, accountId: string, now: number): Promise<MeterEvent | undefined> {
   const steps = [
     `INSERT INTO meter_events (id, account_id, charges, amount, created_at)
      SELECT min(id), ?1, json_group_array(id), sum(price), ?2 FROM (${WAITING_CHARGES} LIMIT ${CHARGES_PER_EVENT})

@@ -25,12 +25,12 @@ const STAGES = { unpaid: 0, checkedOut: 1, running: 2, ended: 3 }
 
 const COLUMNS = 'id, account_id AS accountId, customer, offer, status'
 
-export function findSubscription(env: Env, id: string): Promise<Subscription | null> {
+export function findSubscription(env: Env<'ACCOUNTS'>, id: string): Promise<Subscription | null> {
   return env.ACCOUNTS.prepare(`SELECT ${COLUMNS} FROM stripe_subscriptions WHERE id = ?`).bind(id).first<Subscription>()
 }
 
 /** Those that are running come first, and then the latest. */
-export async function listSubscriptions(env: Env, accountId: string): Promise<Subscription[]> {
+export async function listSubscriptions(env: Env<'ACCOUNTS'>, accountId: string): Promise<Subscription[]> {
   const { results } = await env.ACCOUNTS.prepare(
     `SELECT ${COLUMNS} FROM stripe_subscriptions WHERE account_id = ? ORDER BY as_of DESC`,
   )
@@ -44,7 +44,7 @@ export function isRunning({ status }: Subscription): boolean {
 }
 
 /** Keeps the latest that is known of a subscription, and brings its account in line. */
-export async function recordSubscription(env: Env, report: Report): Promise<void> {
+export async function recordSubscription(env: Env<'ACCOUNTS'>, report: Report): Promise<void> {
   if (!(await save(env, report, '>'))) return
   // Two reports of one second disagree, and only Stripe knows which came last.
   const current = await askStripe(env, z.object({ status: z.string() }), (stripe) =>
@@ -61,7 +61,7 @@ function getStage(status: string): number {
 }
 
 /** True if the stored report has the same place in the order, and another status. */
-async function save(env: Env, report: Report, winsIf: '>' | '>='): Promise<boolean> {
+async function save(env: Env<'ACCOUNTS'>, report: Report, winsIf: '>' | '>='): Promise<boolean> {
   const { id, accountId, customer, offer, status, asOf } = report
   const stage = report.fromCheckout ? STAGES.checkedOut : getStage(status)
   const prepare = (sql: string, ...values: unknown[]) => env.ACCOUNTS.prepare(sql).bind(...values)

@@ -18,7 +18,7 @@ export type Adjustment = 'refunded' | 'disputed' | 'reinstated'
 const RETURNED = 'min(paid, refunded + max(0, disputed - reinstated))'
 
 /** Grants once per Checkout session. */
-export async function creditTopup(env: Env, { accountId, session, payment, amount }: Topup): Promise<void> {
+export async function creditTopup(env: Env<'ACCOUNTS'>, { accountId, session, payment, amount }: Topup): Promise<void> {
   await env.ACCOUNTS.batch([
     ...prepareGrant(env, { accountId, amount, reference: `stripe:${session}` }),
     env.ACCOUNTS.prepare(
@@ -30,7 +30,12 @@ export async function creditTopup(env: Env, { accountId, session, payment, amoun
 }
 
 /** `total` is the sum so far. It is kept even for an unknown payment, whose own event may be yet to come. */
-export async function adjustTopup(env: Env, payment: string, adjustment: Adjustment, total: Micros): Promise<void> {
+export async function adjustTopup(
+  env: Env<'ACCOUNTS'>,
+  payment: string,
+  adjustment: Adjustment,
+  total: Micros,
+): Promise<void> {
   await env.ACCOUNTS.batch([
     env.ACCOUNTS.prepare(
       `INSERT INTO stripe_payments (id, ${adjustment}) VALUES (?1, ?2)
@@ -41,7 +46,7 @@ export async function adjustTopup(env: Env, payment: string, adjustment: Adjustm
 }
 
 /** Takes back what is due, as a debt where the credit is spent. After a dispute is won, a negative amount is due. */
-function prepareWithdrawal(env: Env, payment: string): D1PreparedStatement[] {
+function prepareWithdrawal(env: Env<'ACCOUNTS'>, payment: string): D1PreparedStatement[] {
   const now = Date.now()
   const delta = 'iif(due > 0, -min(balance, due), max(0, -due - owed))'
   return [

@@ -37,7 +37,7 @@ const CLAIMED = `state IN ('verifying', 'working')`
 
 /** Claims a payment unless it is taken. Returns the row that stands in either case: it is ours if it has our id. */
 export async function claimPayment(
-  env: Env,
+  env: Env<'ACCOUNTS'>,
   { id, payment, fingerprint, check, price }: NewClaim,
 ): Promise<PaymentRow> {
   const { key, proof, network } = payment
@@ -58,7 +58,7 @@ export async function claimPayment(
 }
 
 /** Makes a verified claim the payment's only one. False if it lapsed, or another signature of it was verified first. */
-export async function startWork(env: Env, id: string, payer: string, workMs: number): Promise<boolean> {
+export async function startWork(env: Env<'ACCOUNTS'>, id: string, payer: string, workMs: number): Promise<boolean> {
   const { meta } = await env.ACCOUNTS.prepare(
     `UPDATE OR IGNORE payments SET state = 'working', payer = ?, held_until = ? WHERE id = ? AND state = 'verifying'`,
   )
@@ -68,12 +68,12 @@ export async function startWork(env: Env, id: string, payer: string, workMs: num
 }
 
 /** Frees the payment for another try. Only for the request that holds it, and before it asks to settle. */
-export async function releaseClaim(env: Env, id: string): Promise<void> {
+export async function releaseClaim(env: Env<'ACCOUNTS'>, id: string): Promise<void> {
   await env.ACCOUNTS.prepare('DELETE FROM payments WHERE id = ?').bind(id).run()
 }
 
 /** A payer can empty the wallet between verification and settlement, and so have us work for nothing. */
-export async function keepsFailing(env: Env, payer: string): Promise<boolean> {
+export async function keepsFailing(env: Env<'ACCOUNTS'>, payer: string): Promise<boolean> {
   const refusals = await env.ACCOUNTS.prepare('SELECT count(*) AS n FROM payments WHERE payer = ? AND refused_at > ?')
     .bind(getVault(env).index('payer', payer), Date.now() - HOUR)
     .first<number>('n')
@@ -81,7 +81,7 @@ export async function keepsFailing(env: Env, payer: string): Promise<boolean> {
 }
 
 /** Removes the claims that a crash left, and the answers whose time is up. */
-export async function removeLapsed(env: Env): Promise<void> {
+export async function removeLapsed(env: Env<'ACCOUNTS'>): Promise<void> {
   const statements = [
     `DELETE FROM payments WHERE ${CLAIMED} AND held_until < ?`,
     'UPDATE payments SET answer_sealed = NULL, answer_until = NULL WHERE answer_until < ?',

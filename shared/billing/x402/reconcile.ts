@@ -9,7 +9,7 @@ const PER_RUN = 30
 const AT_ONCE = 3
 
 /** The minute's upkeep of payments. */
-export async function reconcilePayments(env: Env): Promise<void> {
+export async function reconcilePayments(env: Env<'ACCOUNTS' | 'JOBS'>): Promise<void> {
   await removeLapsed(env)
   const due = await env.ACCOUNTS.prepare(
     `SELECT id FROM payments WHERE state = 'settling' AND retry_at <= ?1 AND held_until <= ?1 ORDER BY retry_at LIMIT ?2`,

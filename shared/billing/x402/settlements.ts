@@ -30,7 +30,12 @@ export function createPaymentContext(env: Env): PaymentContext {
 }
 
 /** Makes the answer and the intent to settle durable, before the facilitator is asked. False if the claim lapsed. */
-export async function startSettling(env: Env, id: string, settlement: Settlement, answer: Answer): Promise<boolean> {
+export async function startSettling(
+  env: Env<'ACCOUNTS'>,
+  id: string,
+  settlement: Settlement,
+  answer: Answer,
+): Promise<boolean> {
   const vault = getVault(env)
   const now = Date.now()
   const { meta } = await env.ACCOUNTS.prepare(
@@ -54,7 +59,11 @@ export function readAnswer(env: Env, { id, answer_sealed, answer_until }: Paymen
   return JSON.parse(unpack(getVault(env), `paid-answer:${id}`, answer_sealed))
 }
 
-export async function settle(env: Env, row: PaymentRow, settlement: Settlement): Promise<SettlementResult> {
+export async function settle(
+  env: Env<'ACCOUNTS' | 'JOBS'>,
+  row: PaymentRow,
+  settlement: Settlement,
+): Promise<SettlementResult> {
   return record(env, row, await settleFirst(createPaymentContext(env), settlement), RESEND_MS)
 }
 
@@ -63,7 +72,11 @@ export function readSettlement(env: Env, { id, settlement_sealed }: PaymentRow):
 }
 
 /** Tries again to learn an unknown outcome. Null if another request is at it, or has already learnt it. */
-export async function reconcile(env: Env, id: string, keepAnswerMs = RESEND_MS): Promise<SettlementResult | null> {
+export async function reconcile(
+  env: Env<'ACCOUNTS' | 'JOBS'>,
+  id: string,
+  keepAnswerMs = RESEND_MS,
+): Promise<SettlementResult | null> {
   const row = await holdUnknown(env, id)
   if (!row) return null
   const first = { transaction: row.transaction_id ?? '', refused: row.refused_at !== null }
@@ -71,13 +84,18 @@ export async function reconcile(env: Env, id: string, keepAnswerMs = RESEND_MS):
 }
 
 /** Takes the operator's word for an unknown outcome, unless another request is at it or has already learnt it. */
-export async function resolve(env: Env, id: string, state: 'settled' | 'failed', transaction = ''): Promise<void> {
+export async function resolve(
+  env: Env<'ACCOUNTS' | 'JOBS'>,
+  id: string,
+  state: 'settled' | 'failed',
+  transaction = '',
+): Promise<void> {
   const row = await holdUnknown(env, id)
   if (row)
     await record(env, row, { state, transaction, reason: 'resolved_by_operator', refused: false }, UNSEEN_ANSWER_MS)
 }
 
-function holdUnknown(env: Env, id: string): Promise<PaymentRow | null> {
+function holdUnknown(env: Env<'ACCOUNTS'>, id: string): Promise<PaymentRow | null> {
   const now = Date.now()
   return env.ACCOUNTS.prepare(
     `UPDATE payments SET held_until = ?1, retry_at = ?2 + min(?3, max(0, ?2 - created_at - ?4) / 4)
@@ -88,7 +106,7 @@ function holdUnknown(env: Env, id: string): Promise<PaymentRow | null> {
 }
 
 async function record(
-  env: Env,
+  env: Env<'ACCOUNTS' | 'JOBS'>,
   row: PaymentRow,
   outcome: SettlementResult,
   keepAnswerMs: number,

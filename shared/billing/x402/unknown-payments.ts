@@ -23,7 +23,7 @@ export const unknownPaymentsSchema = z.object({
 export type UnknownPayments = z.infer<typeof unknownPaymentsSchema>
 
 /** The x402 payments that may or may not have settled, for the operator: how many, and the oldest 50. */
-export async function getUnknownPayments(env: Env): Promise<UnknownPayments> {
+export async function getUnknownPayments(env: Env<'ACCOUNTS'>): Promise<UnknownPayments> {
   const { results } = await env.ACCOUNTS.prepare(
     `SELECT id, check_name, price, network, transaction_id, settlement_sealed, created_at, count(*) OVER () AS total
      FROM payments WHERE state = 'settling' ORDER BY created_at LIMIT 50`,

@@ -40,7 +40,7 @@ export interface PaidAnswer extends Answer {
 const PATIENCE = 60 * SECOND
 
 /** Claim, verify, work, settle. A request that finds its own twin under way waits for that one's answer. */
-export async function sell(env: Env, order: Order): Promise<PaidAnswer> {
+export async function sell(env: Env<'ACCOUNTS' | 'JOBS'>, order: Order): Promise<PaidAnswer> {
   const { requestId: id, product, payment } = order
   const { check, price } = product
   const fingerprints = getVault(env).indexes('paid-request', `${check.name}\n${JSON.stringify(order.input)}`)
@@ -60,7 +60,7 @@ export async function sell(env: Env, order: Order): Promise<PaidAnswer> {
 }
 
 /** Null if the claim was lost, which leaves the payment to whoever has it now. */
-async function fulfil(env: Env, row: PaymentRow, order: Order): Promise<PaidAnswer | null> {
+async function fulfil(env: Env<'ACCOUNTS' | 'JOBS'>, row: PaymentRow, order: Order): Promise<PaidAnswer | null> {
   const { id } = row
   const release = () => releaseClaim(env, id).catch((error) => logError('payment.release_failed', error))
   const done = await verifyAndWork(env, order).catch(async (error) => {
@@ -86,7 +86,7 @@ async function fulfil(env: Env, row: PaymentRow, order: Order): Promise<PaidAnsw
   return { ...done.answer, charged: row.price, transaction }
 }
 
-async function verifyAndWork(env: Env, { requestId, product, payment, work }: Order) {
+async function verifyAndWork(env: Env<'ACCOUNTS'>, { requestId, product, payment, work }: Order) {
   const context = createPaymentContext(env)
   const request = await matchPayment(context, product, payment)
   const reading = await verifyPayment(context, request)
@@ -108,7 +108,7 @@ async function verifyAndWork(env: Env, { requestId, product, payment, work }: Or
 }
 
 /** Takes up a payment that an earlier, identical request claimed. Null while that one is still at work. */
-async function resume(env: Env, row: PaymentRow, hasWaited: boolean): Promise<PaidAnswer | null> {
+async function resume(env: Env<'ACCOUNTS' | 'JOBS'>, row: PaymentRow, hasWaited: boolean): Promise<PaidAnswer | null> {
   if (row.state === 'failed') throw new SettlementFailed()
   if (row.state === 'settled') return replay(env, row, row.transaction_id ?? '')
   if (row.state !== 'settling' || row.held_until > Date.now()) return null

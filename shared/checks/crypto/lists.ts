@@ -13,7 +13,7 @@ export interface Listings {
 }
 
 /** Looks for an address in the lists that we hold ourselves, which cover every chain. */
-export async function searchLists(env: Env, { address }: Wallet): Promise<Listings> {
+export async function searchLists(env: Env<'CORPUS'>, { address }: Wallet): Promise<Listings> {
   const [sanctions, corpus] = await Promise.all([
     findSanctioned(env, [address]),
     matchIndicator(env, { type: 'wallet', value: address }),

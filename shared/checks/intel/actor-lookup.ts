@@ -33,7 +33,7 @@ export const actorLookupSchema = z.object({
 })
 type ActorLookup = z.infer<typeof actorLookupSchema>
 
-export async function lookUpActors(env: Env, terms: string[]): Promise<Verdict<ActorLookup>> {
+export async function lookUpActors(env: Env<'CORPUS'>, terms: string[]): Promise<Verdict<ActorLookup>> {
   const lookups = await Promise.all(terms.map((term) => lookUpActor(env, term)))
   const results = lookups.map(({ result }) => result)
   const coverage = assess({
@@ -44,7 +44,7 @@ export async function lookUpActors(env: Env, terms: string[]): Promise<Verdict<A
   return { ...coverage, data: { terms_searched: terms, results } }
 }
 
-async function lookUpActor(env: Env, term: string) {
+async function lookUpActor(env: Env<'CORPUS'>, term: string) {
   const attack = await findAttackGroup(env, term)
   const group = valueOrNull(attack)
   // Sources name one group in many ways, so its indicators are gathered under all of its names.

@@ -77,7 +77,7 @@ export const iocPivot = defineCheck({
   },
 })
 
-function listPivots(env: Env, hit: IndicatorHit): Pivot[] {
+function listPivots(env: Env<'CORPUS'>, hit: IndicatorHit): Pivot[] {
   const { malware, actor } = hit
   const host = getOwnHost(hit)
   const pivots: Pivot[] = []

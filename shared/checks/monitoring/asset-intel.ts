@@ -29,7 +29,7 @@ const output = z
   .partial()
 
 type Answer = Verdict<z.infer<typeof output>>
-type Action = (env: Env, accountId: string, assets: Indicator[]) => Promise<Answer>
+type Action = (env: Env<'ACCOUNTS' | 'CORPUS'>, accountId: string, assets: Indicator[]) => Promise<Answer>
 
 const UNCONSULTED: Coverage = { flagged: false, degraded: false, consulted: [] }
 

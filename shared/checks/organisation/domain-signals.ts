@@ -43,7 +43,7 @@ export function judgeInfections(reading: Reading<DomainInfections>): Signal {
   })
 }
 
-export async function readRansomwareListing(env: Env, domain: string): Promise<Signal> {
+export async function readRansomwareListing(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
   return toSignal(await findVictims(env, [domain]), (victims) => {
     const latest = victims.at(-1)
     if (!latest) return null
@@ -52,7 +52,7 @@ export async function readRansomwareListing(env: Env, domain: string): Promise<S
   })
 }
 
-export async function readStolenSessions(env: Env, domain: string): Promise<Signal> {
+export async function readStolenSessions(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
   return toSignal(await summariseSessions(env, domain), ({ live }) =>
     live > 0
       ? { strength: byCount(live, 20), detail: `Its addresses have ${countOf(live, 'live stolen session')}.` }
@@ -60,7 +60,7 @@ export async function readStolenSessions(env: Env, domain: string): Promise<Sign
   )
 }
 
-export async function readStolenCredentials(env: Env, domain: string): Promise<Signal> {
+export async function readStolenCredentials(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
   return toSignal(await findMachineCredentials(env, [domain]), ({ length }) =>
     length > 0
       ? {
@@ -77,7 +77,7 @@ function getBrand(domain: string): string {
   return parts && parts.suffix === splitDomain(domain, { privateSuffixes: true })?.suffix ? parts.label : ''
 }
 
-export async function readExploitedProducts(env: Env, domain: string): Promise<Signal> {
+export async function readExploitedProducts(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
   return toSignal(await findKevByVendor(env, getBrand(domain)), (entries) => {
     const [latest] = entries
     if (!latest) return null
@@ -88,7 +88,7 @@ export async function readExploitedProducts(env: Env, domain: string): Promise<S
   })
 }
 
-export async function readCorpusMentions(env: Env, domain: string): Promise<Signal> {
+export async function readCorpusMentions(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
   return toSignal(
     await findIndicatorsUnder(env, [{ type: 'domain', value: domain }], PLENTY_LISTED),
     ([found = []]) => {
@@ -102,7 +102,7 @@ export async function readCorpusMentions(env: Env, domain: string): Promise<Sign
   )
 }
 
-export async function readCorpusLookalikes(env: Env, domain: string): Promise<Signal> {
+export async function readCorpusLookalikes(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
   const brand = getBrand(domain)
   const own = splitDomain(domain)?.registrable ?? domain
   // "apple" is in "pineapple", so a short brand must be a word of its own.

@@ -31,7 +31,7 @@ export interface ScanHandle {
 
 /** Starts the job that follows a submission which the scanner has accepted. */
 export async function followScan(
-  { env, accountId }: CheckContext,
+  { env, accountId }: CheckContext<'SCANS'>,
   scan: { target: string; state: ScanState; listings: string[]; unpaid?: boolean },
 ): Promise<ScanHandle> {
   const { unpaid, ...record } = scan
@@ -41,7 +41,7 @@ export async function followScan(
 
 /** The answer to scan-url or scan-file. */
 export async function acceptScan(
-  context: CheckContext,
+  context: CheckContext<'SCANS'>,
   target: string,
   submission: Reading<ScanState>,
   { reasons, listings, readings }: FirstLook,

@@ -28,6 +28,7 @@ export const scanFile = defineCheck({
   input: z.object({ file_url: publicUrlField, filename: z.string().max(LONGEST_NAME).nullish() }),
   output: acceptedScanSchema.extend({ filename: z.string(), sha256: z.string(), size_bytes: z.int() }),
   example: { file_url: 'https://downloads.example.org/invoice.exe' },
+  bindings: ['SCANS'],
   sources: { restsOn: ['virustotal'], enrichedBy: ['indicators', 'webrisk', 'rdap'] },
   deadlineMs: 60 * SECOND,
   async run({ file_url: url, filename: givenName }, context) {

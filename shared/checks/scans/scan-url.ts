@@ -17,6 +17,7 @@ export const scanUrl = defineCheck({
   input: z.object({ url: publicUrlField }),
   output: acceptedScanSchema,
   example: { url: 'https://example.org/welcome' },
+  bindings: ['SCANS'],
   sources: { restsOn: ['virustotal'], enrichedBy: ['indicators', 'webrisk', 'rdap'] },
   async run({ url }, context) {
     const [submission, { firstLook }] = await Promise.all([submitUrl(context, url), screenLink(context, url)])

@@ -24,7 +24,7 @@ export const STOLEN_ADVICE =
 
 /** The imported machine credentials at or under the domains, most severe first. */
 export async function findStolenCredentials(
-  env: Env,
+  env: Env<'CORPUS'>,
   domains: string[],
   isWanted: (finding: StolenCredential) => boolean = () => true,
 ): Promise<{ coverage: Coverage; findings: StolenCredential[] }> {

@@ -7,7 +7,7 @@ import type { CorpusPart } from '../../verdicts/sources.ts'
 export type Cursor = Record<string, string | number | undefined>
 
 export interface FeedRun {
-  env: Env
+  env: Env<'CORPUS' | 'JOBS'>
   egress: Egress
   name: string
   startedAt: number

@@ -7,7 +7,7 @@ import { requestSync } from './schedule.ts'
 import { getFeedStates, INTERVALS_UNTIL_STALE } from './state.ts'
 
 /** Brings the corpus in line with the settings, which may have changed since the feeds were synced. */
-export async function reconcileFeeds(env: Env): Promise<void> {
+export async function reconcileFeeds(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>): Promise<void> {
   await resetStaleness(env)
   for (const { name, restricted, lease_until } of (await getFeedStates(env)).values()) {
     if (restricted && !mayUseNonCommercial(name, env) && lease_until < Date.now()) await withdraw(env, name)
@@ -15,7 +15,7 @@ export async function reconcileFeeds(env: Env): Promise<void> {
 }
 
 /** Only a feed that is switched on can go stale. One with a gap is stale at once. */
-async function resetStaleness(env: Env): Promise<void> {
+async function resetStaleness(env: Env<'CORPUS' | 'JOBS'>): Promise<void> {
   const lifetimes = listEnabledFeeds(env).map((feed) => [feed.part, feed.name, INTERVALS_UNTIL_STALE * feed.intervalMs])
   const staleAt = `loaded_at + (SELECT gap IS NULL FROM feeds WHERE name = source)
     * (SELECT value ->> 2 FROM json_each(?1) WHERE value ->> 0 = part AND value ->> 1 = source)`
@@ -28,7 +28,7 @@ async function resetStaleness(env: Env): Promise<void> {
 }
 
 /** Erases data that may no longer be served. A feed that has another source starts over from that one. */
-async function withdraw(env: Env, name: string): Promise<void> {
+async function withdraw(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>, name: string): Promise<void> {
   const erased = await eraseSource(env, name)
   await env.CORPUS.prepare('DELETE FROM feeds WHERE name = ?').bind(name).run()
   log('feed.withdrawn', { feed: name, erased })

@@ -6,7 +6,7 @@ import { listEnabledFeeds } from './index.ts'
 import { type FeedState, getFeedStates, wasInterrupted } from './state.ts'
 
 declare module '../../platform/env.ts' {
-  interface Env {
+  interface Bindings {
     FEED_JOBS: Queue<Job>
   }
   interface JobTypes {
@@ -18,7 +18,11 @@ declare module '../../platform/env.ts' {
 const LONGEST_WAIT = MINUTE / 2
 
 /** With `force`, the feeds forget what they knew of earlier downloads. */
-export async function requestSync(env: Env, feeds: Feed[], { force = false } = {}): Promise<void> {
+export async function requestSync(
+  env: Env<'CORPUS' | 'FEED_JOBS'>,
+  feeds: Feed[],
+  { force = false } = {},
+): Promise<void> {
   if (feeds.length === 0) return
   const names = feeds.map((feed) => feed.name)
   await env.CORPUS.prepare(
@@ -31,7 +35,7 @@ export async function requestSync(env: Env, feeds: Feed[], { force = false } = {
 }
 
 /** Starts the feeds whose time has come, and, even with `FEED_SYNC` off, those whose sync was dropped. */
-export async function startDueFeeds(env: Env): Promise<void> {
+export async function startDueFeeds(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>): Promise<void> {
   const states = await getFeedStates(env)
   const isScheduled = !isOff(env.FEED_SYNC)
   const due = listEnabledFeeds(env).filter((feed) => isDue(states.get(feed.name), isScheduled))

@@ -22,7 +22,7 @@ export interface FeedState {
 /** A feed is stale once it has gone this many intervals without a good sync. */
 export const INTERVALS_UNTIL_STALE = 3
 
-export async function getFeedStates(env: Env): Promise<Map<string, FeedState>> {
+export async function getFeedStates(env: Env<'CORPUS'>): Promise<Map<string, FeedState>> {
   const { results } = await env.CORPUS.prepare('SELECT * FROM feeds').all<FeedState>()
   return new Map(results.map((state) => [state.name, state]))
 }

@@ -21,7 +21,7 @@ type FeedStatus = z.infer<typeof feedStatusSchema>
 
 const toTime = (epochMs: number | null | undefined) => (epochMs ? toIso(epochMs) : null)
 
-export async function getFeedStatuses(env: Env): Promise<FeedStatus[]> {
+export async function getFeedStatuses(env: Env<'CORPUS' | 'JOBS'>): Promise<FeedStatus[]> {
   const states = await getFeedStates(env)
   return listFeeds(env).map((feed) => {
     const row = states.get(feed.name)

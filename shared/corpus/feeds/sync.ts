@@ -15,7 +15,7 @@ const LONGEST_RETRY = 6 * HOUR
 type Claim = FeedState & { is_loaded: number }
 
 /** Runs the sync that was asked for, unless another Worker has taken it up. */
-export async function syncFeed(env: Env, name: string): Promise<void> {
+export async function syncFeed(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>, name: string): Promise<void> {
   const feed = listEnabledFeeds(env).find((one) => one.name === name)
   if (!feed) return
   const claim = await takeLease(env, feed)
@@ -37,7 +37,7 @@ export async function syncFeed(env: Env, name: string): Promise<void> {
 }
 
 /** It also sets the time of the retry, so that a sync that kills its Worker backs off like any other failure. */
-function takeLease(env: Env, feed: Feed): Promise<Claim | null> {
+function takeLease(env: Env<'CORPUS'>, feed: Feed): Promise<Claim | null> {
   const isRestricted = feed.nonCommercial !== undefined && mayUseNonCommercial(feed.name, env)
   const longestRetry = Math.min(feed.intervalMs, LONGEST_RETRY)
   return env.CORPUS.prepare(
@@ -52,12 +52,12 @@ function takeLease(env: Env, feed: Feed): Promise<Claim | null> {
 }
 
 /** A sync that is asked for while one runs comes after it: the running one may have read an older file. */
-async function waitForTurn(env: Env, name: string): Promise<void> {
+async function waitForTurn(env: Env<'CORPUS' | 'FEED_JOBS'>, name: string): Promise<void> {
   const isWanted = env.CORPUS.prepare('SELECT 1 FROM feeds WHERE name = ? AND wanted_at IS NOT NULL').bind(name)
   if (await isWanted.first()) await env.FEED_JOBS.send({ type: 'feed.sync', feed: name }, { delaySeconds: 1 })
 }
 
-function createRun(env: Env, claim: Claim): FeedRun {
+function createRun(env: FeedRun['env'], claim: Claim): FeedRun {
   // A feed whose data was erased must not be told that nothing has changed.
   const startsOver = claim.forced || !claim.is_loaded
   return {
@@ -101,7 +101,7 @@ async function recordSuccess(feed: Feed, claim: Claim, run: FeedRun, result: Syn
   log('feed.synced', { feed: feed.name, records, skipped, ms: now - run.startedAt })
 }
 
-async function recordFailure(env: Env, feed: Feed, claim: Claim, error: unknown): Promise<void> {
+async function recordFailure(env: Env<'CORPUS'>, feed: Feed, claim: Claim, error: unknown): Promise<void> {
   const isExpected = error instanceof FeedError
   const { message, retryAfter } = isExpected ? error : new FeedError('The records could not be stored: see the log.')
   if (isExpected) log('feed.failed', { feed: feed.name, reason: message })
@@ -111,7 +111,7 @@ async function recordFailure(env: Env, feed: Feed, claim: Claim, error: unknown)
 }
 
 /** Changes nothing once another Worker holds the lease. Values are numbered from `?3`. */
-function updateLeased(env: Env, claim: Claim, changes: string, ...values: unknown[]): D1PreparedStatement {
+function updateLeased(env: Env<'CORPUS'>, claim: Claim, changes: string, ...values: unknown[]): D1PreparedStatement {
   const sql = `UPDATE feeds SET ${changes} WHERE name = ?1 AND lease = ?2`
   return env.CORPUS.prepare(sql).bind(claim.name, claim.lease, ...values)
 }

@@ -9,7 +9,7 @@ import { HIT_COLUMNS, type HitRow, type IndicatorHit, toHit } from './hit.ts'
  * hashes, and never listed. For those on one host, ask `findIndicatorsUnder`.
  */
 export async function findRelatedIndicators(
-  env: Env,
+  env: Env<'CORPUS'>,
   by: 'malware' | 'actor',
   name: string,
   limit: number,
@@ -47,7 +47,11 @@ const ATTRIBUTION = `WITH named AS MATERIALIZED (
     )) AS samples`
 
 /** What the corpus holds under any of `names`, as an actor or as a malware family, in any letter case. */
-export async function getAttribution(env: Env, names: string[], sampleSize: number): Promise<Reading<Attribution>> {
+export async function getAttribution(
+  env: Env<'CORPUS'>,
+  names: string[],
+  sampleSize: number,
+): Promise<Reading<Attribution>> {
   const query = env.CORPUS.prepare(ATTRIBUTION).bind(Date.now(), JSON.stringify(names), sampleSize)
   return mapReading(await readPart<Record<string, string>>(env, 'indicators', query), ([row = {}]) => {
     const breakdown: Attribution['breakdown'] = JSON.parse(row.breakdown ?? '{}')

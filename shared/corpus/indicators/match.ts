@@ -11,7 +11,7 @@ const MATCH = `SELECT i.key, ${HIT_COLUMNS}
   FROM json_each(?2) wanted CROSS JOIN indicators i ON i.key = wanted.value WHERE ${IS_LIVE}`
 
 /** For each indicator, in the order asked, the live rows that cover it, the most specific first. */
-async function readCovering(env: Env, indicators: Indicator[]): Promise<Reading<HitRow[][]>> {
+async function readCovering(env: Env<'CORPUS'>, indicators: Indicator[]): Promise<Reading<HitRow[][]>> {
   const vault = getVault(env)
   const covers = indicators.map((indicator) => getCoveringKeys(vault, indicator))
   const query = env.CORPUS.prepare(MATCH).bind(Date.now(), JSON.stringify([...new Set(covers.flat())]))
@@ -27,7 +27,10 @@ async function readCovering(env: Env, indicators: Indicator[]): Promise<Reading<
  * The most specific live listing that flags each of up to 200 indicators, or null, in the order asked. A range flags
  * what is inside it, a domain its subdomains, either the URLs on it, and a URL only itself under either scheme.
  */
-export async function matchIndicators(env: Env, indicators: Indicator[]): Promise<Reading<(IndicatorHit | null)[]>> {
+export async function matchIndicators(
+  env: Env<'CORPUS'>,
+  indicators: Indicator[],
+): Promise<Reading<(IndicatorHit | null)[]>> {
   return mapReading(await readCovering(env, indicators), (covering) =>
     indicators.map(({ value }, index) => {
       const row = covering[index]?.[0]
@@ -36,12 +39,15 @@ export async function matchIndicators(env: Env, indicators: Indicator[]): Promis
   )
 }
 
-export async function matchIndicator(env: Env, indicator: Indicator): Promise<Reading<IndicatorHit | null>> {
+export async function matchIndicator(env: Env<'CORPUS'>, indicator: Indicator): Promise<Reading<IndicatorHit | null>> {
   return mapReading(await matchIndicators(env, [indicator]), ([hit]) => hit ?? null)
 }
 
 /** Every listing that covers an asset, where `matchIndicators` gives only the nearest. */
-export async function findIndicatorsAbove(env: Env, assets: Indicator[]): Promise<Reading<[string, IndicatorHit[]][]>> {
+export async function findIndicatorsAbove(
+  env: Env<'CORPUS'>,
+  assets: Indicator[],
+): Promise<Reading<[string, IndicatorHit[]][]>> {
   return mapReading(await readCovering(env, assets), (covering) =>
     assets.map(({ value }, index) => [value, covering[index]?.map(toHit) ?? []]),
   )
@@ -55,7 +61,7 @@ const UNDER = `SELECT span.key AS asked, ${HIT_COLUMNS} FROM json_each(?2) span 
  * For listings above it, such as a range that holds the address, ask `matchIndicators`.
  */
 export async function findIndicatorsUnder(
-  env: Env,
+  env: Env<'CORPUS'>,
   assets: Indicator[],
   limit: number,
 ): Promise<Reading<IndicatorHit[][]>> {
@@ -71,7 +77,7 @@ const BY_NAME = `SELECT ${HIT_COLUMNS} FROM domain_names CROSS JOIN indicators i
 
 /** The newest listed domains that hold one of `fragments` (three characters or more) left of their public suffix. */
 export async function findDomainsContaining(
-  env: Env,
+  env: Env<'CORPUS'>,
   fragments: string[],
   limit: number,
 ): Promise<Reading<IndicatorHit[]>> {

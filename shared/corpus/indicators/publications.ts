@@ -33,7 +33,10 @@ export interface Selection {
 }
 
 /** Publications in the order of their date added. */
-export async function listPublications<Extra>(env: Env, selection: Selection): Promise<(Publication & Extra)[]> {
+export async function listPublications<Extra>(
+  env: Env<'CORPUS'>,
+  selection: Selection,
+): Promise<(Publication & Extra)[]> {
   const { where, limit, offset = 0, newestFirst, columns = [] } = selection
   const { results } = await env.CORPUS.prepare(
     `SELECT ${['p.*', ...columns].join(', ')} FROM publications p

@@ -58,7 +58,7 @@ const REVOKE = withdraw(
  * Brings the feeds in line with the sightings that this transaction changed. Only a change in what is published makes
  * a version. What lost its last sighting ends, and can return under its id; with `revoke`, it is gone for good.
  */
-export function settlePublications(env: Env, now: number, { revoke = false } = {}): D1PreparedStatement[] {
+export function settlePublications(env: Env<'CORPUS'>, now: number, { revoke = false } = {}): D1PreparedStatement[] {
   const reserve = env.CORPUS.prepare(RESERVE_TICKS)
   return [
     reserve,

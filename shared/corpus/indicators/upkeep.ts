@@ -13,7 +13,12 @@ const NEXT_SIGHTINGS = `SELECT indicator_id FROM sightings WHERE source = ?1 AND
  * One step of delisting what `source` has not written since `since`, the start (epoch ms) of a snapshot that was read
  * to its end. Begin with cursor 0, and go on with the cursor returned until that is null.
  */
-export async function delistMissing(env: Env, source: string, since: number, cursor: number): Promise<number | null> {
+export async function delistMissing(
+  env: Env<'CORPUS'>,
+  source: string,
+  since: number,
+  cursor: number,
+): Promise<number | null> {
   const now = Date.now()
   const [step] = await env.CORPUS.batch<{ size: number; last: number }>([
     env.CORPUS.prepare(`SELECT count(*) AS size, max(indicator_id) AS last FROM (${NEXT_SIGHTINGS})`).bind(
@@ -33,7 +38,7 @@ export async function delistMissing(env: Env, source: string, since: number, cur
 const DUE = `FROM publications WHERE due_at <= ?1 ORDER BY due_at LIMIT ${STEP}`
 
 /** A bounded round of upkeep: ends or renews the publications that are due, and drops what ended long ago. */
-export async function maintainCorpus(env: Env): Promise<void> {
+export async function maintainCorpus(env: Env<'CORPUS'>): Promise<void> {
   const now = Date.now()
   const at = (time: number, sql: string) => env.CORPUS.prepare(sql).bind(time)
   await env.CORPUS.batch([

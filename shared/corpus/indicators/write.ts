@@ -67,7 +67,7 @@ function describeSighting(record: IndicatorRecord, options: WriteOptions, now: n
   ]
 }
 
-function addNames(env: Env, records: IndicatorRecord[]): D1PreparedStatement[] {
+function addNames(env: Env<'CORPUS'>, records: IndicatorRecord[]): D1PreparedStatement[] {
   const domains = new Set(records.filter(({ type }) => type === 'domain').map(({ value }) => value))
   const withoutSuffix = (domain: string) =>
     domain.slice(0, -1 - (splitDomain(domain, { privateSuffixes: true })?.suffix.length ?? 0))

@@ -34,7 +34,7 @@ export const cardStore: Store<CorpusRecord<'card'>> = {
 }
 
 export async function findCard(
-  env: Env,
+  env: Env<'CORPUS'>,
   panHash: string,
 ): Promise<Reading<{ last4: string; firstSeen: string } | null>> {
   const vault = getVault(env)
@@ -56,7 +56,7 @@ export interface BinSummary {
   hasShorter: boolean
 }
 
-export async function summariseBin(env: Env, bin: string): Promise<Reading<BinSummary>> {
+export async function summariseBin(env: Env<'CORPUS'>, bin: string): Promise<Reading<BinSummary>> {
   const query = env.CORPUS.prepare(
     `SELECT count(DISTINCT card_hash) AS count, max(coalesce(first_seen, ingested_at)) AS seen,
       EXISTS (SELECT 1 FROM cards WHERE bin IN (substr(?1, 1, 6), substr(?1, 1, 7)) AND bin <> ?1) AS shorter

@@ -25,7 +25,7 @@ export interface Chatter {
 }
 
 /** Mentions of one CVE, the earliest first. */
-export async function findChatter(env: Env, cveId: string): Promise<Reading<Chatter[]>> {
+export async function findChatter(env: Env<'CORPUS'>, cveId: string): Promise<Reading<Chatter[]>> {
   const query = env.CORPUS.prepare('SELECT source, seen_at, reference FROM chatter WHERE cve_id = ? ORDER BY seen_at')
   type Row = { source: string; seen_at: number; reference: string }
   return mapReading(await readPart<Row>(env, 'chatter', query.bind(cveId)), (rows) =>

@@ -46,7 +46,7 @@ export interface IdentityLinks {
   sources: string[]
 }
 
-export async function findIdentityLinks(env: Env, email: string): Promise<Reading<IdentityLinks>> {
+export async function findIdentityLinks(env: Env<'CORPUS'>, email: string): Promise<Reading<IdentityLinks>> {
   const query = env.CORPUS.prepare(
     'SELECT sealed, source FROM identity_links WHERE email_hash IN (SELECT value FROM json_each(?)) ORDER BY rowid',
   ).bind(JSON.stringify(getLinkHashes(env, email)))

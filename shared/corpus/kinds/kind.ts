@@ -20,5 +20,9 @@ export interface Store<Parsed> {
   /** Why a record that fits its schema still cannot be kept, or null. */
   vet?(record: Parsed): Promise<string | null>
   /** Statements that run as one transaction, and change nothing when they run again. */
-  write(env: Env, records: Parsed[], options: WriteOptions): D1PreparedStatement[] | Promise<D1PreparedStatement[]>
+  write(
+    env: Env<'CORPUS'>,
+    records: Parsed[],
+    options: WriteOptions,
+  ): D1PreparedStatement[] | Promise<D1PreparedStatement[]>
 }

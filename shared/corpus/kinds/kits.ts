@@ -58,7 +58,11 @@ const FIND = `SELECT fingerprint_id AS id, family, source, imported_at AS import
   ORDER BY labelled_at DESC`
 
 /** The kits with this id, and those that share the most search keys with the profile. The latest label is first. */
-export async function findKits(env: Env, id: string, profile: Profile | null): Promise<Reading<LabelledKit[]>> {
+export async function findKits(
+  env: Env<'CORPUS'>,
+  id: string,
+  profile: Profile | null,
+): Promise<Reading<LabelledKit[]>> {
   const query = env.CORPUS.prepare(FIND).bind(id, JSON.stringify(profile ? getSearchKeys(profile) : []))
   type Row = Omit<LabelledKit, 'endpoints' | 'profile'> & { endpoints: string; profile: string }
   return mapReading(await readPart<Row>(env, 'kits', query), (rows) =>

@@ -43,7 +43,10 @@ type Row = Pick<MachineCredential, 'type' | 'fingerprint' | 'preview' | 'source'
 }
 
 /** The stolen credentials at or under each domain, in the order asked. */
-export async function findMachineCredentials(env: Env, domains: string[]): Promise<Reading<MachineCredential[]>> {
+export async function findMachineCredentials(
+  env: Env<'CORPUS'>,
+  domains: string[],
+): Promise<Reading<MachineCredential[]>> {
   const query = env.CORPUS.prepare(
     `SELECT span.key AS span, host_key AS hostKey, machine_credentials.type, fingerprint, preview, source,
       coalesce(seen_at, ingested_at) AS seen, ingested_at AS ingested

@@ -60,7 +60,7 @@ export interface StolenSession {
 
 /** An address's sessions that have not expired, the latest import first. */
 export async function findSessions(
-  env: Env,
+  env: Env<'CORPUS'>,
   email: string,
   { agenticOnly = false } = {},
 ): Promise<Reading<StolenSession[]>> {
@@ -89,7 +89,11 @@ export interface SessionSummary {
 }
 
 /** The stolen sessions of addresses at or under an organisation's domain. `before` is in epoch ms. */
-export async function summariseSessions(env: Env, domain: string, before = 0): Promise<Reading<SessionSummary>> {
+export async function summariseSessions(
+  env: Env<'CORPUS'>,
+  domain: string,
+  before = 0,
+): Promise<Reading<SessionSummary>> {
   const query = env.CORPUS.prepare(
     `SELECT count(*) AS total, count(*) FILTER (WHERE expires_at > ?2) AS live, count(DISTINCT email_hash) AS people,
       count(*) FILTER (WHERE coalesce(seen_at, ingested_at) < ?3) AS earlier,

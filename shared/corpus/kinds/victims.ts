@@ -39,7 +39,7 @@ const FIND = `SELECT span.key AS span, host_key, group_name, discovered, source 
   ORDER BY discovered`
 
 /** Leak-site listings of each domain, of its subdomains and of its parents, the earliest first. */
-export async function findVictims(env: Env, domains: string[]): Promise<Reading<Victim[]>> {
+export async function findVictims(env: Env<'CORPUS'>, domains: string[]): Promise<Reading<Victim[]>> {
   const parents = domains.flatMap((domain, index) =>
     getDomainAncestry(domain)
       .slice(1)

@@ -6,8 +6,9 @@ import type { Route } from '../../../shared/http/route.ts'
 import { emailField } from '../../../shared/identifiers/fields.ts'
 import { indicatorField } from '../../../shared/identifiers/indicator.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
+import type { Bound } from '../bindings.ts'
 
-export const eraseRoute: Route = defineOperation({
+export const eraseRoute: Route<Bound> = defineOperation({
   access: 'admin',
   tag: 'admin',
   path: '/v1/admin/corpus/erase',

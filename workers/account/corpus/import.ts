@@ -3,8 +3,9 @@ import { importRecords } from '../../../shared/corpus/import.ts'
 import { recordKinds, sourceField } from '../../../shared/corpus/records.ts'
 import { defineOperation } from '../../../shared/http/operation.ts'
 import type { Route } from '../../../shared/http/route.ts'
+import type { Bound } from '../bindings.ts'
 
-export const importRoute: Route = defineOperation({
+export const importRoute: Route<Bound> = defineOperation({
   access: 'admin',
   tag: 'admin',
   path: '/v1/admin/corpus/import',

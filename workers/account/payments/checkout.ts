@@ -4,6 +4,7 @@ import { CENT, OFFER_NAMES } from '../../../shared/billing/stripe/offers.ts'
 import { defineOperation } from '../../../shared/http/operation.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { usd } from '../../../shared/platform/money.ts'
+import type { Bound } from '../bindings.ts'
 
 export const TOPUP_USD = { least: 1, most: 10_000 } as const
 
@@ -18,7 +19,7 @@ export const topupInput = z.object({
 const asCustomer = { access: 'key', tag: 'account' } as const
 const checkoutSchema = z.object({ checkout_url: z.string() })
 
-export const checkoutRoutes: Route[] = [
+export const checkoutRoutes: Route<Bound>[] = [
   defineOperation({
     ...asCustomer,
     path: '/v1/account/topup',

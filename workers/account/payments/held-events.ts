@@ -4,6 +4,7 @@ import { defineOperation } from '../../../shared/http/operation.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { toUsd } from '../../../shared/platform/money.ts'
 import { toIso } from '../../../shared/platform/time.ts'
+import type { Bound } from '../bindings.ts'
 
 const PAGE = 1000
 
@@ -15,7 +16,7 @@ const eventSchema = z.object({
   created_at: z.string(),
 })
 
-export const heldEventRoutes: Route[] = [
+export const heldEventRoutes: Route<Bound>[] = [
   defineOperation({
     path: '/v1/admin/stripe/held',
     access: 'admin',

@@ -8,6 +8,7 @@ import { getOrigin, type RequestContext, type Route } from '../../../shared/http
 import { parseInput } from '../../../shared/identifiers/validate.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { usd } from '../../../shared/platform/money.ts'
+import type { Bound } from '../bindings.ts'
 import { describePages, showAccountPage } from '../page.ts'
 import { topupInput } from './checkout.ts'
 import { renderContact, renderForm } from './topup-form.ts'
@@ -16,7 +17,7 @@ const TITLE = 'Add credit or subscribe'
 
 const asPage = { access: 'public', tag: 'account' } as const
 
-async function findDestination(c: RequestContext, form: URLSearchParams): Promise<string> {
+async function findDestination(c: RequestContext<Bound>, form: URLSearchParams): Promise<string> {
   const principal = await admit(c, 'manage', requireKey(form.get('key')?.trim() ?? ''))
   const buyer = { env: c.env, principal, origin: getOrigin(c) }
   if (form.has('portal')) return openPortal(buyer)
@@ -32,7 +33,7 @@ async function findDestination(c: RequestContext, form: URLSearchParams): Promis
   return startTopup(buyer, usd(parseInput(topupInput, { amount_usd: amount ? Number(amount) : undefined }).amount_usd))
 }
 
-async function submit(c: RequestContext): Promise<Response> {
+async function submit(c: RequestContext<Bound>): Promise<Response> {
   if (!takesCards(c.env)) return showAccountPage(TITLE, renderContact(c.env), 404)
   let form: URLSearchParams | undefined
   try {
@@ -47,14 +48,14 @@ async function submit(c: RequestContext): Promise<Response> {
   }
 }
 
-function returnPage(path: string, summary: string, title: string, text: string): Route {
+function returnPage(path: string, summary: string, title: string, text: string): Route<Bound> {
   const content = () =>
     html`<p>${text}</p><p><a href="/topup">Back to billing</a> · <a href="/">Open the console</a></p>`
   const handle = () => showAccountPage(title, content())
   return { ...asPage, methods: ['GET'], path, summary, replies: describePages(200), handle }
 }
 
-export const topupPageRoutes: Route[] = [
+export const topupPageRoutes: Route<Bound>[] = [
   {
     ...asPage,
     methods: ['GET'],

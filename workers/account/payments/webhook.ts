@@ -5,8 +5,9 @@ import { describeReplies, succeed } from '../../../shared/http/envelope.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { verifyStripeEvent } from '../../../shared/providers/stripe.ts'
+import type { Bound } from '../bindings.ts'
 
-export const stripeWebhookRoute: Route = {
+export const stripeWebhookRoute: Route<Bound> = {
   methods: ['POST'],
   path: '/v1/stripe/webhook',
   access: 'public',

@@ -3,6 +3,7 @@ import * as z from 'zod'
 import { getAccount } from '../../../shared/accounts/accounts.ts'
 import { createReader } from '../../../shared/http/parameters.ts'
 import { getOrigin, type RequestContext, type Route } from '../../../shared/http/route.ts'
+import type { Bound } from '../bindings.ts'
 import { describePages, showAccountPage } from '../page.ts'
 import { confirmSignup, findSignup } from './store.ts'
 
@@ -16,14 +17,14 @@ const atLink = {
 const readPath = createReader('param', z.object({ token: z.string() }))
 
 /** Switching sign-up off also voids the links that are out. */
-const getToken = async (c: RequestContext) => (c.env.SIGNUP_FROM_EMAIL ? (await readPath(c)).token : '')
+const getToken = async (c: RequestContext<Bound>) => (c.env.SIGNUP_FROM_EMAIL ? (await readPath(c)).token : '')
 
 function showDeadLink(): Promise<Response> {
   const content = html`<p>It has been used, has expired, or is incomplete. Sign up again for a new one.</p>`
   return showAccountPage('This link no longer works', content, 404)
 }
 
-export const confirmRoutes: Route[] = [
+export const confirmRoutes: Route<Bound>[] = [
   {
     ...atLink,
     methods: ['GET'],

@@ -7,11 +7,12 @@ import type { Env } from '../../../shared/platform/env.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { logError } from '../../../shared/platform/log.ts'
 import { MINUTE, SECOND } from '../../../shared/platform/time.ts'
+import type { Bound } from '../bindings.ts'
 import { getMailbox } from './mailbox.ts'
 import { LINK_LIFETIME, saveSignup } from './store.ts'
 
 declare module '../../../shared/platform/env.ts' {
-  interface Env {
+  interface Bindings {
     EMAIL: SendEmail
   }
 }
@@ -19,7 +20,7 @@ declare module '../../../shared/platform/env.ts' {
 const DAILY_CAPS = { 'source address': 10, mailbox: 3 }
 const LOOPBACK_ORIGIN = /^http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/
 
-const operation = defineOperation({
+const operation: Route<Bound> = defineOperation({
   path: '/v1/account/signup',
   access: 'public',
   tag: 'account',
@@ -47,7 +48,7 @@ const operation = defineOperation({
   },
 })
 
-export const requestRoute: Route = {
+export const requestRoute: Route<Bound> = {
   ...operation,
   handle(c) {
     if (c.env.SIGNUP_FROM_EMAIL) return operation.handle(c)
@@ -60,7 +61,7 @@ export const requestRoute: Route = {
   },
 }
 
-async function count(env: Env, kind: keyof typeof DAILY_CAPS, subject: string): Promise<void> {
+async function count(env: Env<'OPEN_CAPS'>, kind: keyof typeof DAILY_CAPS, subject: string): Promise<void> {
   const allowance = await getDailyCap(env, `signup ${kind}`, subject).take(DAILY_CAPS[kind])
   if (allowance.granted) return
   const retryAfter = getSecondsToReset(allowance)
@@ -69,7 +70,7 @@ async function count(env: Env, kind: keyof typeof DAILY_CAPS, subject: string): 
   })
 }
 
-async function sendLink(env: Env, to: string, link: string): Promise<void> {
+async function sendLink(env: Env<'EMAIL'>, to: string, link: string): Promise<void> {
   const text = [
     'Open this link to create your Redshank account and see its API key:',
     link,

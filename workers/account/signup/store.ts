@@ -7,7 +7,7 @@ import { getMailbox } from './mailbox.ts'
 export const LINK_LIFETIME: number = HOUR
 
 /** Returns the token, of which only a hash is kept. */
-export async function saveSignup(env: Env, email: string): Promise<string> {
+export async function saveSignup(env: Env<'ACCOUNTS'>, email: string): Promise<string> {
   const token = randomHex(32)
   await env.ACCOUNTS.batch([
     // Not at once, since a confirmation that began just in time still needs its row.
@@ -22,7 +22,7 @@ export async function saveSignup(env: Env, email: string): Promise<string> {
 }
 
 /** The address that a token was sent to, unless the token is unknown, used or expired. */
-export async function findSignup(env: Env, token: string): Promise<string | null> {
+export async function findSignup(env: Env<'ACCOUNTS'>, token: string): Promise<string | null> {
   const sealed = await env.ACCOUNTS.prepare('SELECT email_sealed FROM signups WHERE token_hash = ? AND expires_at > ?')
     .bind(sha256Hex(token), Date.now())
     .first<string>('email_sealed')
@@ -30,7 +30,7 @@ export async function findSignup(env: Env, token: string): Promise<string | null
 }
 
 /** Uses up the token and opens the account in one commit. Null if the token cannot be used. */
-export async function confirmSignup(env: Env, token: string): Promise<CreatedAccount | null> {
+export async function confirmSignup(env: Env<'ACCOUNTS'>, token: string): Promise<CreatedAccount | null> {
   const email = await findSignup(env, token)
   if (!email) return null
   const hashes = getVault(env).indexes('mailbox', getMailbox(email))

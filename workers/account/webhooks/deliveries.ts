@@ -5,6 +5,7 @@ import { Refusal } from '../../../shared/platform/errors.ts'
 import { toIso } from '../../../shared/platform/time.ts'
 import { NOTICE_TYPES } from '../../../shared/webhooks/notices.ts'
 import { DELIVERY_STATUSES, type Delivery, getWebhook } from '../../../shared/webhooks/webhook.ts'
+import type { Bound } from '../bindings.ts'
 import { cursorField } from '../paging.ts'
 import { requireReceiver } from './registration.ts'
 
@@ -34,7 +35,7 @@ function viewDelivery({ id, type, status, attempts, ...delivery }: Delivery): z.
   }
 }
 
-export const deliveriesRoute: Route = defineOperation({
+export const deliveriesRoute: Route<Bound> = defineOperation({
   ...asCustomer,
   path: '/v1/webhook/deliveries',
   summary: 'Shows the registration, and pages through the events of the last 7 days, newest first.',
@@ -60,7 +61,7 @@ export const deliveriesRoute: Route = defineOperation({
   },
 })
 
-export const testRoute: Route = defineOperation({
+export const testRoute: Route<Bound> = defineOperation({
   ...asCustomer,
   path: '/v1/webhook/test',
   summary: 'Sends a test event, whichever events are registered.',
@@ -73,7 +74,7 @@ export const testRoute: Route = defineOperation({
   },
 })
 
-export const replayRoute: Route = defineOperation({
+export const replayRoute: Route<Bound> = defineOperation({
   ...asCustomer,
   path: '/v1/webhook/replay',
   summary: 'Sends a logged event again under its first id; with undelivered, all that failed or were cancelled.',

@@ -6,6 +6,7 @@ import { Refusal } from '../../../shared/platform/errors.ts'
 import { DAY, SECOND, toIso } from '../../../shared/platform/time.ts'
 import { NOTICE_TYPES } from '../../../shared/webhooks/notices.ts'
 import { getWebhook } from '../../../shared/webhooks/webhook.ts'
+import type { Bound } from '../bindings.ts'
 
 /** The object's answer to something that needs a live registration. */
 export function requireReceiver<T>(answer: T | null): T {
@@ -31,7 +32,7 @@ const webhookUrl = z
     if (message) context.addIssue({ code: 'custom', message })
   })
 
-export const configureRoute: Route = defineOperation({
+export const configureRoute: Route<Bound> = defineOperation({
   path: '/v1/webhook/configure',
   access: 'key',
   tag: 'webhooks',
@@ -68,7 +69,7 @@ export const configureRoute: Route = defineOperation({
   },
 })
 
-export const rotateSecretRoute: Route = defineOperation({
+export const rotateSecretRoute: Route<Bound> = defineOperation({
   path: '/v1/webhook/rotate-secret',
   access: 'key',
   tag: 'webhooks',

@@ -4,6 +4,7 @@ import { createApp } from '../../../shared/http/app.ts'
 import { getKeyText } from '../../../shared/http/auth.ts'
 import type { failureSchema } from '../../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext } from '../../../shared/http/route.ts'
+import type { Bound } from '../bindings.ts'
 import { checkRoutes } from '../check-routes.ts'
 import { boundResult } from './bound.ts'
 
@@ -12,7 +13,7 @@ type Envelope = { ok: true; data: object } | z.output<typeof failureSchema>
 const ownChecks = createApp(checkRoutes)
 
 /** Makes the call that the key's holder could have made over HTTP. That route charges; nothing here does. */
-export async function forward(c: RequestContext, path: string, input: unknown): Promise<CallToolResult> {
+export async function forward(c: RequestContext<Bound>, path: string, input: unknown): Promise<CallToolResult> {
   const request = new Request(getOrigin(c) + path, {
     method: 'POST',
     headers: { 'x-rs-api-key': getKeyText(c) ?? '', 'cache-control': c.req.header('cache-control') ?? '' },

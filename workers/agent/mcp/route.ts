@@ -3,12 +3,13 @@ import { admit } from '../../../shared/http/auth.ts'
 import { failureSchema } from '../../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext, type Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
+import type { Bound } from '../bindings.ts'
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]']
 
 const message = z.looseObject({ jsonrpc: z.literal('2.0') })
 
-export const mcpRoute: Route = {
+export const mcpRoute: Route<Bound> = {
   methods: ['POST'],
   path: '/mcp',
   access: 'key',
@@ -35,7 +36,7 @@ export const mcpRoute: Route = {
 }
 
 /** Against DNS rebinding. Over plain HTTP the request's own host proves nothing, since that is what gets rebound. */
-function requireKnownOrigin(c: RequestContext): void {
+function requireKnownOrigin(c: RequestContext<Bound>): void {
   const origin = c.req.header('origin')
   if (!origin) return
   const own = new URL(getOrigin(c))

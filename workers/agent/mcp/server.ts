@@ -11,6 +11,7 @@ import { toRefusal } from '../../../shared/http/envelope.ts'
 import type { RequestContext } from '../../../shared/http/route.ts'
 import { logError } from '../../../shared/platform/log.ts'
 import { MINUTE } from '../../../shared/platform/time.ts'
+import type { Bound } from '../bindings.ts'
 import { forward, toolError } from './forward.ts'
 import { describeCheck, scanResultTool } from './tools.ts'
 
@@ -24,7 +25,7 @@ const INSTRUCTIONS =
 /** Which checks exist changes only with a deployment, so a call need not ask for the list again. */
 let lastListings: CheckListing[] = []
 
-export async function serveMcp(c: RequestContext): Promise<Response> {
+export async function serveMcp(c: RequestContext<Bound>): Promise<Response> {
   let parsedBody: unknown
   try {
     parsedBody = await readJson(c.req.raw, BODY_LIMIT)
@@ -36,7 +37,7 @@ export async function serveMcp(c: RequestContext): Promise<Response> {
 }
 
 // The low-level server, because each check validates its own input, with better messages than a JSON Schema gives.
-function createServer(c: RequestContext): Server {
+function createServer(c: RequestContext<Bound>): Server {
   const server = new Server(
     { name: 'redshank', title: 'Redshank', version: '1.1.0' },
     {
@@ -53,7 +54,7 @@ function createServer(c: RequestContext): Server {
   return server
 }
 
-async function readListings(c: RequestContext): Promise<CheckListing[]> {
+async function readListings(c: RequestContext<Bound>): Promise<CheckListing[]> {
   try {
     lastListings = await getCheckListings(c.env)
     return lastListings
@@ -62,7 +63,11 @@ async function readListings(c: RequestContext): Promise<CheckListing[]> {
   }
 }
 
-async function callTool(c: RequestContext, name: string, input: Record<string, unknown>): Promise<CallToolResult> {
+async function callTool(
+  c: RequestContext<Bound>,
+  name: string,
+  input: Record<string, unknown>,
+): Promise<CallToolResult> {
   const path = name === scanResultTool.name ? toResultPath(input.analysis_id) : await findPath(c, name)
   if (!path)
     return toolError('Error 400: analysis_id must be the id that scan-url or scan-file returned.', {
@@ -78,7 +83,7 @@ async function callTool(c: RequestContext, name: string, input: Record<string, u
   })
 }
 
-async function findPath(c: RequestContext, name: string): Promise<string> {
+async function findPath(c: RequestContext<Bound>, name: string): Promise<string> {
   const isNamed = (listing: CheckListing) => listing.name === name
   const listing = lastListings.find(isNamed) ?? (await readListings(c)).find(isNamed)
   if (!listing) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no such tool. See tools/list.')

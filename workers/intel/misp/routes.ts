@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { admitToFeeds } from '../../../shared/http/auth.ts'
 import { readJson } from '../../../shared/http/body.ts'
 import type { Route } from '../../../shared/http/route.ts'
+import type { Bound } from '../bindings.ts'
 import { attributeSchema, CATEGORIES, EVENT } from './attribute.ts'
 import { errorSchema, NO_STORE } from './replies.ts'
 import { searchAttributes } from './search.ts'
@@ -15,7 +16,7 @@ const asMisp = { access: 'subscription', tag: 'misp' } as const
 const failures = Object.fromEntries([400, 401, 403, 500].map((status) => [status, { schema: errorSchema }]))
 
 /** One of the calls that PyMISP makes on connecting. */
-function defineOpeningCall(path: string, summary: string, answer: object): Route {
+function defineOpeningCall(path: string, summary: string, answer: object): Route<Bound> {
   return {
     ...asMisp,
     methods: ['GET'],
@@ -33,7 +34,7 @@ const defaults = Object.entries(CATEGORIES).flatMap(([category, types]) =>
   types.map((type) => [type, { default_category: category, to_ids: 1 }] as const),
 )
 
-export const mispRoutes: Route[] = [
+export const mispRoutes: Route<Bound>[] = [
   {
     ...asMisp,
     methods: ['POST', 'GET'],

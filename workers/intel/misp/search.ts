@@ -21,7 +21,7 @@ const formats = {
 }
 
 /** Without a limit MISP answers with every match, so the reply is streamed a piece at a time. */
-export async function searchAttributes(env: Env, search: Search): Promise<Response> {
+export async function searchAttributes(env: Env<'CORPUS'>, search: Search): Promise<Response> {
   const { mediaType, open, write, between, close } = formats[search.returnFormat ?? 'json']
   const pieces = readPieces(env, search)
   // Read before answering, so that a failure can still have its status.
@@ -37,7 +37,7 @@ export async function searchAttributes(env: Env, search: Search): Promise<Respon
   })
 }
 
-async function* readPieces(env: Env, search: Search): AsyncGenerator<AttributeRow[], undefined> {
+async function* readPieces(env: Env<'CORPUS'>, search: Search): AsyncGenerator<AttributeRow[], undefined> {
   const { page = 1, limit = 0, order = '' } = search
   const newestFirst = /desc$/i.test(order)
   const conditions = toConditions(getVault(env), search)

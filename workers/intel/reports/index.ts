@@ -5,13 +5,14 @@ import { createReader } from '../../../shared/http/parameters.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { toIso } from '../../../shared/platform/time.ts'
+import type { Bound } from '../bindings.ts'
 import { showMissing, showReport } from './page.ts'
 import { deleteReport, findReport, listReports, MOST_REPORTS, saveReport } from './store.ts'
 
 const linkShape = { report_id: z.string(), share_url: z.string() }
 const link = (origin: string, id: string) => ({ report_id: id, share_url: `${origin}/v1/r/${id}` })
 
-const shareRoute = defineOperation({
+const shareRoute: Route<Bound> = defineOperation({
   path: '/v1/report/share',
   access: 'subscription',
   action: 'share',
@@ -42,7 +43,7 @@ const shareRoute = defineOperation({
 
 // Listing and revoking need no subscription: someone whose plan has ended must still be able to take a page down.
 
-const listRoute = defineOperation({
+const listRoute: Route<Bound> = defineOperation({
   path: '/v1/report/list',
   access: 'key',
   tag: 'reports',
@@ -65,7 +66,7 @@ const listRoute = defineOperation({
   },
 })
 
-const revokeRoute = defineOperation({
+const revokeRoute: Route<Bound> = defineOperation({
   path: '/v1/report/revoke',
   access: 'key',
   tag: 'reports',
@@ -82,7 +83,7 @@ const revokeRoute = defineOperation({
 
 const readPath = createReader('param', z.object({ id: z.string() }))
 
-const pageRoute: Route = {
+const pageRoute: Route<Bound> = {
   methods: ['GET'],
   path: '/v1/r/:id',
   access: 'public',
@@ -98,4 +99,4 @@ const pageRoute: Route = {
   },
 }
 
-export const reportRoutes: Route[] = [shareRoute, listRoute, revokeRoute, pageRoute]
+export const reportRoutes: Route<Bound>[] = [shareRoute, listRoute, revokeRoute, pageRoute]

@@ -17,7 +17,7 @@ export const MOST_REPORTS = 1000
 
 /** Returns the report's id, or null where the account already holds `MOST_REPORTS`. */
 export async function saveReport(
-  env: Env,
+  env: Env<'ACCOUNTS'>,
   accountId: string,
   { summary, ...about }: Omit<Report, 'id' | 'createdAt'>,
 ): Promise<string | null> {
@@ -33,7 +33,7 @@ export async function saveReport(
 }
 
 /** Deactivating an account also takes down its pages. */
-export async function findReport(env: Env, id: string): Promise<Report | null> {
+export async function findReport(env: Env<'ACCOUNTS'>, id: string): Promise<Report | null> {
   const row = await env.ACCOUNTS.prepare(
     `SELECT label_sealed AS label, summary_sealed AS summary
      FROM reports JOIN accounts ON accounts.id = account_id AND active WHERE id_hash = ?`,
@@ -43,14 +43,14 @@ export async function findReport(env: Env, id: string): Promise<Report | null> {
   return row && { ...open<ReportLabel>(env, row.label), summary: open(env, row.summary) }
 }
 
-export async function listReports(env: Env, accountId: string): Promise<ReportLabel[]> {
+export async function listReports(env: Env<'ACCOUNTS'>, accountId: string): Promise<ReportLabel[]> {
   const rows = await env.ACCOUNTS.prepare('SELECT label_sealed FROM reports WHERE account_id = ? ORDER BY rowid DESC')
     .bind(accountId)
     .raw<[string]>()
   return rows.map(([label]) => open(env, label))
 }
 
-export async function deleteReport(env: Env, accountId: string, id: string): Promise<boolean> {
+export async function deleteReport(env: Env<'ACCOUNTS'>, accountId: string, id: string): Promise<boolean> {
   const { meta } = await env.ACCOUNTS.prepare('DELETE FROM reports WHERE id_hash = ? AND account_id = ?')
     .bind(sha256Hex(id), accountId)
     .run()

@@ -3,6 +3,7 @@ import { listPublications, type Publication } from '../../../shared/corpus/indic
 import { createReader } from '../../../shared/http/parameters.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
+import type { Bound } from '../bindings.ts'
 import { requireCollection } from './collection.ts'
 import { filterSchema, hasStixId, readPage } from './page.ts'
 import { reply, STIX_TYPE } from './replies.ts'
@@ -22,7 +23,11 @@ interface PagedResource<Item> {
 }
 
 /** An empty page keeps its empty list. The standard would leave it out, but Elastic and OpenCTI then fail. */
-function definePagedRoute<Item>(path: string, summary: string, { member, item, view }: PagedResource<Item>): Route {
+function definePagedRoute<Item>(
+  path: string,
+  summary: string,
+  { member, item, view }: PagedResource<Item>,
+): Route<Bound> {
   return defineTaxiiRoute({
     path: COLLECTION + path,
     summary,
@@ -41,7 +46,7 @@ function definePagedRoute<Item>(path: string, summary: string, { member, item, v
   })
 }
 
-function refuseWrite(method: 'POST' | 'DELETE', path: string): Route {
+function refuseWrite(method: 'POST' | 'DELETE', path: string): Route<Bound> {
   return defineTaxiiRoute({
     methods: [method],
     path: COLLECTION + path,
@@ -56,7 +61,7 @@ function refuseWrite(method: 'POST' | 'DELETE', path: string): Route {
 const getVersion = (publication: Publication) => formatMicros(publication.added_at)
 const asObjects = { member: 'objects', item: indicatorSchema, view: toStix } as const
 
-export const objectRoutes: Route[] = [
+export const objectRoutes: Route<Bound>[] = [
   definePagedRoute('objects/', 'Pages through the STIX indicators, by date added.', asObjects),
   definePagedRoute('objects/:object/', 'Gives one STIX indicator.', asObjects),
   definePagedRoute('objects/:object/versions/', 'Lists the versions held of one indicator: its current one.', {

@@ -43,7 +43,7 @@ export interface Page {
   headers: Record<string, string>
 }
 
-export async function readPage(env: Env, query: Filters, within: Condition[] = []): Promise<Page> {
+export async function readPage(env: Env<'CORPUS'>, query: Filters, within: Condition[] = []): Promise<Page> {
   const filters = withCarriedFilters(query)
   const limit = Math.min(Number(filters.limit ?? LARGEST_PAGE), LARGEST_PAGE)
   const found = await listPublications(env, { where: [...within, ...toConditions(filters)], limit: limit + 1 })

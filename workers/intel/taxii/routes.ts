@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { getOrigin, type Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
+import type { Bound } from '../bindings.ts'
 import { collection, collectionSchema, requireCollection } from './collection.ts'
 import { objectRoutes } from './objects.ts'
 import { reply, TAXII_TYPE } from './replies.ts'
@@ -8,7 +9,7 @@ import { API_ROOT, defineTaxiiRoute } from './route.ts'
 
 const title = 'Redshank threat intelligence'
 
-export const taxiiRoutes: Route[] = [
+export const taxiiRoutes: Route<Bound>[] = [
   defineTaxiiRoute({
     path: '/taxii2/',
     summary: 'TAXII discovery: names the API root.',

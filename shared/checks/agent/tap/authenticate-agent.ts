@@ -23,7 +23,7 @@ export interface Agent extends Proof {
 
 /** Asks each directory in turn. A key is known only together with the directory that publishes it. */
 export async function findAgentKey(
-  context: CheckContext,
+  context: CheckContext<'NONCES'>,
   directories: string[],
   { keyId, profile }: CurrentSignature,
 ): Promise<KeySearch> {

@@ -8,7 +8,7 @@ export interface NonceStore {
 }
 
 declare module '../../../platform/env.ts' {
-  interface Env {
+  interface Bindings {
     NONCES: ObjectNamespace<NonceStore>
   }
 }
@@ -29,7 +29,7 @@ export function locateNonce(thumbprint: string, nonce: string): { shard: string;
  * this far only if the first was never charged, and would otherwise have had the stored answer.
  */
 export function spendNonce(
-  { env, retryId }: { env: Env; retryId?: string },
+  { env, retryId }: { env: Env<'NONCES'>; retryId?: string },
   thumbprint: string,
   nonce: string,
   expiresAt: number,

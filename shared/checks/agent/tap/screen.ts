@@ -28,7 +28,7 @@ const MESSAGES: Record<keyof Screening, string> = {
 }
 
 export async function screenParties(
-  env: Env,
+  env: Env<'CORPUS'>,
   { authority, merchant_domain: merchant, wallet }: TapInput,
   directories: (string | undefined)[],
 ): Promise<{ screening: Screening; reasons: Reason[]; readings: Reading<unknown>[] }> {

@@ -70,6 +70,7 @@ export const tapVerify = defineCheck({
     },
     action: 'browse',
   },
+  bindings: ['NONCES'],
   sources: { restsOn: ['customer-url', 'indicators', 'ofac'] },
   failures: [500],
   bodyLimit: { bytes: 2 ** 20 },
@@ -90,7 +91,7 @@ export const tapVerify = defineCheck({
   },
 })
 
-async function examine(input: TapInput, context: CheckContext, progress: Progress): Promise<void> {
+async function examine(input: TapInput, context: CheckContext<'NONCES'>, progress: Progress): Promise<void> {
   const note = (code: ReasonCode, message: string) => void progress.reasons.push({ code, message })
   const request = { ...toSignedRequest(input), body: input.body ?? undefined }
   const signature = applyProfile(chooseAgentSignature(parseSignatures(request.fields)), Date.now())

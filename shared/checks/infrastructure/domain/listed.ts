@@ -16,7 +16,7 @@ const MOST_LISTED = 100
 const MOST_READ = 2000
 
 /** Domains in the indicator corpus that resemble the brand. */
-export async function findListedLookalikes(env: Env, brand: Brand): Promise<Reading<Listed>> {
+export async function findListedLookalikes(env: Env<'CORPUS'>, brand: Brand): Promise<Reading<Listed>> {
   const [whole, partial] = await Promise.all([
     findDomainsContaining(env, [brand.label], MOST_READ),
     findDomainsContaining(env, listFragments(brand.label), MOST_READ),

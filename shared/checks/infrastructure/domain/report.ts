@@ -19,7 +19,11 @@ export type Lookalike = z.infer<typeof lookalikeSchema>
 const MOST_MATCHED = 200
 
 /** Joins an observation, which may be a day old, with the corpus as it is now. The most threatening come first. */
-export async function listLookalikes(env: Env, observation: Observation, listed: string[]): Promise<Lookalike[]> {
+export async function listLookalikes(
+  env: Env<'CORPUS'>,
+  observation: Observation,
+  listed: string[],
+): Promise<Lookalike[]> {
   const seen = new Set(observation.sightings.map(({ domain }) => domain))
   const sightings = [
     ...listed.flatMap((domain): Sighting[] =>

@@ -1,0 +1,13 @@
+/** What wrangler.toml binds. */
+export const bindings = [
+  'ACCOUNTS',
+  'CORPUS',
+  'JOBS',
+  'FEED_JOBS',
+  'TILLS',
+  'WEBHOOKS',
+  'OPEN_CAPS',
+  'METERED',
+  'EMAIL',
+] as const
+export type Bound = (typeof bindings)[number]

@@ -1,0 +1,3 @@
+/** What wrangler.toml binds. */
+export const bindings = ['ACCOUNTS', 'CORPUS', 'CACHE', 'JOBS', 'TILLS', 'BUDGETS', 'NONCES', 'METERED'] as const
+export type Bound = (typeof bindings)[number]

@@ -1,0 +1,3 @@
+/** What wrangler.toml, in the root, binds. */
+export const bindings = ['METERED', 'PAYG', 'OPEN', 'AGENT', 'INTEL', 'ACCOUNT', 'SITE'] as const
+export type Bound = (typeof bindings)[number]
