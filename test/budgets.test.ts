@@ -55,6 +55,12 @@ test("a sweep's enrichment leaves cert-expiry enough of crt.sh", async () => {
   expect((await customer.check('cert-expiry', { domain: 'dunlin.com' })).data).toMatchObject({ cert_found: false })
 })
 
+test('calls that wait for one budget hold up no other provider', async () => {
+  const addresses = [...[...'789abcde'].map((digit) => `0:${digit.repeat(64)}`), `0x${'1'.repeat(40)}`]
+  await (await stack.createCustomer()).check('wallet-screen-batch', { addresses })
+  expect(stack.simulator.seen().findIndex(({ source }) => source === 'goplus')).toBeOneOf([0, 1])
+})
+
 test('a batch queues for a provider that takes one request a second', async () => {
   const addresses = [...'123456'].map((digit) => `0:${digit.repeat(64)}`)
   const { data } = await (await stack.createCustomer()).check('wallet-screen-batch', { addresses })

@@ -4,7 +4,7 @@ import { valueOrNull } from '../verdicts/reading.ts'
 import { requestJson } from './provider.ts'
 
 /** What a chain shows of a payment. `void` means that it moved no money and never can. */
-export type ChainOutcome = { kind: 'paid'; transaction: string } | { kind: 'void' } | { kind: 'undecided' }
+export type PaymentOnChain = { kind: 'paid'; transaction: string } | { kind: 'void' } | { kind: 'undecided' }
 
 /** One JSON-RPC call. Null when the node gave no usable result. */
 export type ChainNode = <T>(method: string, params: unknown[], result: z.ZodType<T>) => Promise<T | null>

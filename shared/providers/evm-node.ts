@@ -15,7 +15,7 @@ import {
 import { getBlock, getChainId, getTransactionReceipt } from 'viem/actions'
 import * as z from 'zod'
 import { MINUTE, SECOND } from '../platform/time.ts'
-import type { ChainNode, ChainOutcome } from './chain-node.ts'
+import type { ChainNode, PaymentOnChain } from './chain-node.ts'
 
 /** An EIP-3009 authorization. Addresses and the nonce are in lower case, and numbers in decimal. */
 export interface Authorization {
@@ -71,7 +71,7 @@ export async function findAuthorization(
   node: ChainNode,
   authorization: Authorization,
   since: number,
-): Promise<ChainOutcome> {
+): Promise<PaymentOnChain> {
   try {
     return await readAuthorization(connect(node), authorization, since)
   } catch (error) {
@@ -81,7 +81,7 @@ export async function findAuthorization(
   }
 }
 
-async function readAuthorization(client: Client, authorization: Authorization, since: number): Promise<ChainOutcome> {
+async function readAuthorization(client: Client, authorization: Authorization, since: number): Promise<PaymentOnChain> {
   const { network, asset, from, nonce, validBefore } = authorization
   const [chainId, head] = await Promise.all([getChainId(client), getBlock(client)])
   if (`eip155:${chainId}` !== network) return { kind: 'undecided' }
@@ -98,7 +98,7 @@ async function readAuthorization(client: Client, authorization: Authorization, s
 }
 
 /** A spent nonce proves no payment: the payer may have cancelled it, or signed another transfer with it. */
-async function findUse(client: Client, authorization: Authorization, fromBlock: bigint): Promise<ChainOutcome> {
+async function findUse(client: Client, authorization: Authorization, fromBlock: bigint): Promise<PaymentOnChain> {
   const { asset, from, to, value, nonce } = authorization
   const args = { authorizer: from, nonce }
   const used = encodeEventTopics({ abi, eventName: 'AuthorizationUsed', args })

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { parseSolanaTransaction, type SolanaTransaction } from '../identifiers/solana-transaction.ts'
 import { MINUTE, SECOND } from '../platform/time.ts'
-import type { ChainNode, ChainOutcome } from './chain-node.ts'
+import type { ChainNode, PaymentOnChain } from './chain-node.ts'
 
 /** Well past the life of a blockhash, so that one too new for the node is not taken for an expired one. */
 const BLOCKHASH_MS = 5 * MINUTE
@@ -20,7 +20,7 @@ export async function findTransaction(
   node: ChainNode,
   { network, signer, blockhash, messageHash }: SolanaTransaction & { network: string },
   since: number,
-): Promise<ChainOutcome> {
+): Promise<PaymentOnChain> {
   const genesis = await node('getGenesisHash', [], z.string())
   if (!`solana:${genesis}`.startsWith(network)) return { kind: 'undecided' }
   // Asked before the listing, so that nothing can land between the two.

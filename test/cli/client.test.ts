@@ -77,6 +77,17 @@ describe('retries', () => {
     expect(wire.requests).toHaveLength(6)
   })
 
+  test('follow `retryable`, however the sentence ends', async () => {
+    const { client } = await connect()
+    const refuse = (error: string, code: string, retryable: boolean) => ({
+      status: 500,
+      body: JSON.stringify({ ok: false, error, code, retryable }),
+    })
+    wire.mishaps = [refuse('A retry cannot help.', 'internal', true), refuse('Set DATA_KEY.', 'not_configured', false)]
+    await expect(client.check('breach', input)).rejects.toMatchObject({ code: 'not_configured', retryable: false })
+    expect(wire.requests).toHaveLength(2)
+  })
+
   test('stop with the caller’s signal', async () => {
     const { client } = await connect({ maxRetryDelayMs: 600_000 })
     const stop = new AbortController()

@@ -1,4 +1,4 @@
-import { type ChainOutcome, createChainNode } from '../../providers/chain-node.ts'
+import { createChainNode, type PaymentOnChain } from '../../providers/chain-node.ts'
 import { findAuthorization } from '../../providers/evm-node.ts'
 import {
   type FacilitatorRequest,
@@ -85,7 +85,7 @@ async function readChain({ egress, settings }: PaymentContext, { transfer, since
 }
 
 /** The chain has the last word. */
-function decide(outcome: SettlementResult, onChain: ChainOutcome | null): SettlementResult {
+function decide(outcome: SettlementResult, onChain: PaymentOnChain | null): SettlementResult {
   if (onChain?.kind === 'paid') return { ...outcome, state: 'settled', transaction: onChain.transaction }
   return onChain?.kind === 'void' ? { ...outcome, state: 'failed' } : outcome
 }
