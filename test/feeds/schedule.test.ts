@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { DAY, MINUTE } from '../../shared/platform/time.ts'
 import { KEV_FILE } from '../../simulator/providers/kev.ts'
@@ -78,6 +79,29 @@ test('a plain list takes mixed values and cannot condemn bystanders', async () =
   expect(await match('a.hosts.example', '198.51.100.70', 'http://listed.example/a')).toEqual([true, true, true])
   expect(await match('example.co.uk', 'github.com', '192.168.1.1')).toEqual([false, false, false])
   expect((await sync('feed-lists#2')).reason).toMatch(/^Entry 2 of FEED_LISTS must be name=URL/)
+})
+
+test('a list is gunzipped where that is declared, and no other document replaces it', async () => {
+  const list = 'hosts.example\n198.51.100.64/28\nhttp://listed.example/a\n'
+  const page = '<!doctype html>\n<p>\nbystander.example\n</p>\n'
+  const replies: [string | Buffer, Record<string, string>, string | null][] = [
+    [gzipSync(list), { 'content-type': 'application/x-gzip' }, null],
+    [gzipSync(list), { 'content-disposition': 'attachment; filename="list.txt.gz"' }, null],
+    [gzipSync(list), { 'content-type': 'application/gzip', 'content-encoding': 'gzip' }, null],
+    [list, { 'content-type': 'text/html' }, null],
+    [gzipSync(list), {}, 'The download is not in the format of this feed.'],
+    [page, { 'content-type': 'text/plain' }, 'The download is not in the format of this feed.'],
+    [page, { 'content-type': 'text/html' }, 'The host sent a web page instead of the feed.'],
+  ]
+  for (const [body, headers, reason] of replies) {
+    serve(LIST, body, { headers })
+    expect(await sync('own'), JSON.stringify(headers)).toMatchObject({
+      state: reason ? 'failed' : 'ok',
+      reason,
+      records: 3,
+    })
+  }
+  expect(await match('hosts.example', 'bystander.example')).toEqual([true, false])
 })
 
 test('a long list that breaks off delists nothing', async () => {

@@ -163,7 +163,7 @@ export const parsers: Record<string, Parser> = {
     samples: [samples.list],
     usualBytes: 500 * KIB,
     refusals: [FeedError],
-    parse: (text) => drain(readLines(inChunks(text))),
+    parse: (text) => drain(readLines(inChunks(text), /^[^<]/)),
   },
   'feed of JSON': {
     samples: [samples.stixBundle],

@@ -1,6 +1,6 @@
 // What the far side sends back, damaged on its way: providers' replies, feeds and DNS messages.
 import { isUtf8 } from 'node:buffer'
-import { gunzipSync } from 'node:zlib'
+import { gunzipSync, gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { catalogue } from '../../shared/checks/catalogue.ts'
@@ -38,12 +38,16 @@ function damageReplies(round: string, share: number): string[] {
     const init = { method, headers, body: request.body && (await request.bytes()), redirect: 'manual' } as const
     const reply = await fetch(`${origin.settings.EGRESS_URL}/${address}`, init)
     const sound = Buffer.from(await reply.bytes())
-    const plain = address.endsWith('.csv.gz') ? gunzipSync(sound) : sound
+    const isPacked = address.endsWith('.csv.gz')
+    const plain = isPacked ? gunzipSync(sound) : sound
     const isDamaged = sound.length > 0 && (await pick(fc.noBias(fc.nat(99)), round + address)) < 100 * share
     const body = isDamaged ? await pick(damage(plain), `${address} ${round}`) : sound
     if (isDamaged) sent.push(`${address}: ${String(body).slice(0, 600)}`)
     const kept = [...reply.headers].filter(([name]) => !/^(content-length|transfer-encoding|connection)$/.test(name))
-    return new Response(body.length > 0 ? Buffer.from(body) : null, { status: reply.status, headers: kept })
+    return new Response(body.length > 0 ? Buffer.from(isDamaged && isPacked ? gzipSync(body) : body) : null, {
+      status: reply.status,
+      headers: kept,
+    })
   })
   return sent
 }

@@ -4,7 +4,7 @@ import { MINUTE, raceDeadline, SECOND } from '../../platform/time.ts'
 import { unexpectedStatus } from '../../providers/provider.ts'
 import { answered, type Unanswered, unanswered } from '../../verdicts/reading.ts'
 import { getSourceTitle } from '../../verdicts/sources.ts'
-import { type Cursor, cutOff, FeedError, type FeedRun, type SyncResult } from './feed.ts'
+import { type Cursor, cutOff, FeedError, type FeedRun, Malformed, type SyncResult } from './feed.ts'
 
 export type Chunks = AsyncIterable<Uint8Array>
 export type FeedRequest = Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body'>
@@ -16,7 +16,7 @@ export const LONGEST_SYNC: number = 12 * MINUTE
 const LONGEST_SILENCE = 20 * SECOND
 const MAX_BYTES = 256 * 1024 * 1024
 
-/** Hands the body to `read` as it arrives, gunzipped where need be. Throws a `FeedError` for any failure of the host. */
+/** Hands the body to `read` as it arrives, gunzipped where it is declared as gzip. Throws a `FeedError` for any failure of the host. */
 export async function download<T>(
   { egress }: FeedRun,
   request: FeedRequest,
@@ -26,11 +26,16 @@ export async function download<T>(
   const firstByte = Promise.withResolvers<void>()
   let isAbandoned = false
   // Egress reads any exception as the host's fault, so ours travel past it in a promise.
-  const consume = async ({ status, headers, body }: Reply<ReadableStream<Uint8Array>>) => {
+  const consume = async (reply: Reply<ReadableStream<Uint8Array>>) => {
+    const { status, headers, body } = reply
     firstByte.resolve()
     const reader = status === 200 ? read : others[status]
     if (!reader || isAbandoned) return unexpectedStatus('feed', status)
-    const result = Promise.resolve(reader(unpack(body), headers))
+    const result = Promise.resolve(reader(isGzip(request, reply) ? gunzip(body) : readChunks(body), headers)).catch(
+      (error) => {
+        throw error instanceof Malformed && isPage(headers) ? webPage() : error
+      },
+    )
     await result.catch(() => {})
     return answered('feed', { result })
   }
@@ -73,24 +78,28 @@ function toFeedError({ reason, retryAfter }: Unanswered): FeedError {
 
 const silent = () => toFeedError(unanswered('feed', 'timeout', 'did not answer in time'))
 
-async function* unpack(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+const webPage = () => new FeedError('The host sent a web page instead of the feed.')
+
+/** Some hosts say this of a sound list too, so it only explains a download that does not fit its format. */
+const isPage = (headers: Headers) => /html/i.test(headers.get('content-type') ?? '')
+
+/** By the reply's type, or by the file's name. A `Content-Encoding` has been undone by `fetch`. */
+function isGzip(request: FeedRequest, { url, headers }: Reply<unknown>): boolean {
+  if (isPage(headers) || /gzip/i.test(headers.get('content-encoding') ?? '')) return false
+  const names = [request.url, url, headers.get('content-disposition') ?? '']
+  return /gzip/i.test(headers.get('content-type') ?? '') || names.some((name) => /\.gz(ip)?($|[?&#";])/i.test(name))
+}
+
+function gunzip(body: ReadableStream<Uint8Array>): Chunks {
   const chunks = readChunks(body)
-  const { value: first } = await chunks.next()
-  if (!first) return
-  const whole = (async function* () {
-    yield first
-    yield* chunks
-  })()
-  // No text starts with the first byte of gzip's magic number (RFC 1952).
-  if (first[0] !== 0x1f) return yield* whole
   const packed = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      const { value } = await whole.next()
+      const { value } = await chunks.next()
       if (value) controller.enqueue(value)
       else controller.close()
     },
   })
-  yield* readChunks(packed.pipeThrough(new DecompressionStream('gzip')))
+  return readChunks(packed.pipeThrough(new DecompressionStream('gzip')))
 }
 
 async function* readChunks(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array, undefined> {

@@ -19,7 +19,7 @@ export const epss: Feed = {
     downloadIfChanged(run, DAILY_FILE, async (body) => {
       const blocks: EpssBlocks = new Map()
       let records = 0
-      for await (const lines of readLines(body)) {
+      for await (const lines of readLines(body, /^\w/)) {
         for (const line of lines) {
           const [, cveId, ...numbers] = ROW.exec(line.text) ?? []
           const [score = -1, percentile = -1] = numbers.map(Number)

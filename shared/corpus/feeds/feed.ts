@@ -49,8 +49,10 @@ export class FeedError extends Error {
   }
 }
 
+export class Malformed extends FeedError {}
+
 export const cutOff = (): FeedError => new FeedError('The download was cut off.')
-export const malformed = (): FeedError => new FeedError('The download is not in the format of this feed.')
+export const malformed = (): FeedError => new Malformed('The download is not in the format of this feed.')
 
 export function requireRecords(count: number): void {
   if (count === 0) throw new FeedError('The download held no usable record.')

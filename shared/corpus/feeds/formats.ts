@@ -13,15 +13,16 @@ const LONGEST_LINE = 1024 * 1024
 /** A record is held whole, and an isolate has 128 MB. */
 const LONGEST_RECORD = 16 * 1024 * 1024
 
-const webPage = () => new FeedError('The host sent a web page instead of the feed.')
-
-/** The trimmed lines that are neither blank nor a `#` comment, a chunk's worth at a time. */
-export async function* readLines(body: Chunks): AsyncGenerator<Line[]> {
+/**
+ * The trimmed lines that are neither blank nor a `#` comment, a chunk's worth at a time. The feed
+ * declares how the first of them starts, and a download that starts otherwise is some other document.
+ */
+export async function* readLines(body: Chunks, start: RegExp): AsyncGenerator<Line[]> {
   let rest = ''
   let isFirst = true
   const toLines = (texts: string[], isWhole: boolean) => {
     const lines = texts.map((text) => ({ text: text.trim(), isWhole })).filter(({ text }) => text && text[0] !== '#')
-    if (isFirst && lines[0]?.text.startsWith('<')) throw webPage()
+    if (isFirst && lines[0] && !start.test(lines[0].text)) throw malformed()
     isFirst &&= lines.length === 0
     return lines
   }
@@ -54,7 +55,7 @@ export async function* readJsonMembers(body: Chunks, paths: string[]): AsyncGene
     try {
       parser.write(chunk)
     } catch {
-      throw isEmpty && /^\s*</.test(new TextDecoder().decode(chunk)) ? webPage() : malformed()
+      throw malformed()
     }
     isEmpty = false
     sinceRecord = found.length > 0 ? 0 : sinceRecord + chunk.length

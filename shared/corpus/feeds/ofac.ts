@@ -44,7 +44,7 @@ async function downloadList(run: FeedRun, asset: string): Promise<string[]> {
 async function readAddresses(run: FeedRun, body: Chunks): Promise<string[]> {
   const addresses: string[] = []
   let isEmpty = true
-  for await (const lines of readLines(body)) {
+  for await (const lines of readLines(body, /^\w/)) {
     for (const line of lines) {
       const address = attempt(parseWallet, line.text)?.address ?? OTHER_ADDRESS.exec(line.text)?.[0]
       if (address) addresses.push(address)

@@ -15,7 +15,7 @@ export const openphish: Feed = {
 }
 
 async function* readUrls(run: FeedRun, body: Chunks): AsyncGenerator<Listing> {
-  for await (const lines of readLines(body)) {
+  for await (const lines of readLines(body, /^\w/)) {
     for (const line of lines) {
       if (/^https?:\/\//i.test(line.text)) yield { value: line.text, type: 'url', confidence: 85 }
       else skipLine(run, line, /^h(t(t(ps?(:\/?)?)?)?)?$/)

@@ -5,6 +5,9 @@ import { type Feed, FeedError, type FeedRun, requireSimilarSize } from './feed.t
 import { readLines } from './formats.ts'
 import { type Listing, storeSnapshot } from './listings.ts'
 
+/** A list may open with any heading or comment, but holds neither markup nor binary data. */
+const LIST_START = /^[^<\p{Cc}]/u
+
 /** The operator's own lists. A bad entry of `FEED_LISTS` becomes a feed that fails, so that `status` shows it. */
 export function listPlainFeeds({ FEED_LISTS }: Settings, taken: string[]): Feed[] {
   const names = new Set(taken)
@@ -29,7 +32,7 @@ function syncList(run: FeedRun, url: string) {
 }
 
 async function* readValues(body: Chunks): AsyncGenerator<Listing> {
-  for await (const lines of readLines(body)) {
+  for await (const lines of readLines(body, LIST_START)) {
     for (const { text } of lines.filter((line) => !/^(;|!|\/\/)/.test(line.text))) {
       // A hosts file puts the name after a null address. Otherwise, what follows the value is a remark.
       const [value = ''] = text.replace(/^(0\.0\.0\.0|127\.0\.0\.1)\s+/, '').split(/\s/, 1)

@@ -33,7 +33,7 @@ export const spamhausDrop: Feed = {
 async function readRanges(run: FeedRun, body: Chunks): Promise<Listing[]> {
   const ranges: Listing[] = []
   let [stated, received] = [Number.POSITIVE_INFINITY, 0]
-  for await (const lines of readLines(body)) {
+  for await (const lines of readLines(body, /^\{/)) {
     for (const line of lines) {
       const { data } = entry.safeParse(decodeJson(new TextEncoder().encode(line.text)))
       if (data && 'records' in data) {

@@ -22,7 +22,7 @@ export const urlhaus: Feed = {
 }
 
 async function* readUrls(run: FeedRun, body: Chunks): AsyncGenerator<Listing> {
-  for await (const lines of readLines(body)) {
+  for await (const lines of readLines(body, /^["\w]/)) {
     for (const line of lines) {
       const [, added, url, status, lastOnline, , tags = '', link] = splitRow(line.text)
       if (!url || link === undefined) skipLine(run, line, /^"\d*($|")/)
