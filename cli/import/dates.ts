@@ -1,3 +1,7 @@
+import { utc } from '@date-fns/utc'
+import { format } from 'date-fns/format'
+import { isValid } from 'date-fns/isValid'
+import { parse } from 'date-fns/parse'
 import { InvalidValue } from '../../shared/identifiers/invalid.ts'
 import { DAY, SECOND, toIso } from '../../shared/platform/time.ts'
 
@@ -5,7 +9,6 @@ export type DateOrder = 'dmy' | 'mdy'
 
 export class AmbiguousDate extends InvalidValue {}
 
-const MONTHS = 'january february march april may june july august september october november december'.split(' ')
 /** RFC 5322, section 4.3, and the commonest European ones. */
 const ZONES: Record<string, string> = {
   est: '-0500',
@@ -24,6 +27,8 @@ const ZONES: Record<string, string> = {
 }
 const TIME =
   /(?:^|[\st,]+|\sat\s)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?\s*(?:(?:gmt|utc)?([+-]\d\d)(?::?(\d\d))?|(z|utc|gmt|[ecmp][sd]t|ces?t)\b)?/
+/** A year of two digits lies within 50 years of this, which gives POSIX's range of 1969 to 2068. */
+const PIVOT = Date.UTC(2019, 0)
 const LONGEST_DATE = 100
 /** Spreadsheets count days from 30 December 1899. */
 const UNIX_EPOCH_SERIAL = 25_569
@@ -32,7 +37,7 @@ const CHROMIUM_EPOCH_MS = 11_644_473_600_000
 
 /** A date in a spelling that the schema reads. One that is not recognised is returned for the schema to refuse. */
 export function respellDate(value: string, order: DateOrder | undefined): string {
-  if (value.length > LONGEST_DATE || /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?Z)?$/.test(value)) return value
+  if (value.length > LONGEST_DATE || /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d:\d\d(\.\d+)?Z?)?$/.test(value)) return value
   const text = value
     .toLowerCase()
     .replace(/\p{Pd}/gu, '-')
@@ -42,11 +47,23 @@ export function respellDate(value: string, order: DateOrder | undefined): string
 
   const time = TIME.exec(text)
   const day = readDay(time ? text.replace(time[0], ' ') : text, order)
-  if (!day) return value
-  if (!time) return day
-  const [, hours = '', minutes, seconds = '00', fraction = '0', half, offset, offsetMinutes = '00', zone = 'z'] = time
-  const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours)
-  return `${day}T${pad(hour)}:${minutes}:${seconds}.${fraction}${offset ? offset + offsetMinutes : ZONES[zone]}`
+  return (day && time ? readTime(day, time) : day)?.toISOString() ?? value
+}
+
+/** The first pattern that fits, read in UTC. */
+function parseAny(text: string, patterns: string[], reference: Date | number = PIVOT): Date | undefined {
+  return patterns.map((pattern) => parse(text, pattern, reference, { in: utc })).find(isValid)
+}
+
+function readTime(day: Date, time: RegExpExecArray): Date | undefined {
+  const [, hours, minutes, seconds = '00', fraction = '', half, offset, offsetMinutes = '00', zone = 'z'] = time
+  if (Math.abs(Number(offset)) > 23 || Number(offsetMinutes) > 59) return undefined
+  const rest = `${minutes}:${seconds}.${fraction.padEnd(3, '0').slice(0, 3)} ${offset ? offset + offsetMinutes : ZONES[zone]}`
+  if (`${hours}:${rest}`.startsWith('24:00:00.000')) return parseAny(rest, ['mm:ss.SSS XX'], new Date(+day + DAY))
+  // People also write 0:30 am and 13:30 pm.
+  const clocks = half ? ['a h', 'a K', "'p' H"] : ['H']
+  const patterns = clocks.map((clock) => `${clock}:mm:ss.SSS XX`)
+  return parseAny(`${half ? `${half} ` : ''}${hours}:${rest}`, patterns, day)
 }
 
 function respellNumber(number: number): string | null {
@@ -57,36 +74,34 @@ function respellNumber(number: number): string | null {
   return number >= 1.2e16 && number < 2e16 ? toIso(number / 1000 - CHROMIUM_EPOCH_MS) : null
 }
 
-function readDay(text: string, order: DateOrder | undefined): string | null {
+function readDay(text: string, order: DateOrder | undefined): Date | undefined {
   const parts = text
     .replace(/^\s*(\d{4})(\d\d)(\d\d)\s*$/, '$1-$2-$3')
     .replace(/\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b|(?<=\d)(st|nd|rd|th)\b|[年月日]/g, ' ')
     .match(/\d+|\p{L}+/gu)
-  if (parts?.length !== 3) return null
+  if (parts?.length !== 3) return undefined
+  const name = parts.find((part) => /\D/.test(part))
+  if (name) return readNamedDay(name, parts.toSpliced(parts.indexOf(name), 1))
   const [first = '', second = '', third = ''] = parts
-  const named = parts.findIndex((part) => /\D/.test(part))
-  if (named >= 0) {
-    const name = parts[named] ?? ''
-    const month = MONTHS.findIndex((one) => name.length >= 3 && one.startsWith(name)) + 1
-    const [before = '', after = ''] = parts.toSpliced(named, 1)
-    return before.length === 4 ? toDay(before, month, after) : toDay(after, month, before)
-  }
   if (first.length === 4) return toDay(first, second, third)
   const asDmy = toDay(third, second, first)
   const asMdy = toDay(third, first, second)
   if (order) return order === 'dmy' ? asDmy : asMdy
-  if (asDmy && asMdy && asDmy !== asMdy)
-    throw new AmbiguousDate(`could be ${asDmy} or ${asMdy}: give --date-order dmy or --date-order mdy`)
+  if (asDmy && asMdy && +asDmy !== +asMdy) {
+    const readings = [asDmy, asMdy].map((day) => format(day, 'yyyy-MM-dd', { in: utc })).join(' or ')
+    throw new AmbiguousDate(`could be ${readings}: give --date-order dmy or --date-order mdy`)
+  }
   return asDmy ?? asMdy
 }
 
-function toDay(year: string, month: string | number, day: string): string | null {
-  if (!/^(\d\d){1,2}$/.test(year) || !(+month >= 1 && +month <= 12 && +day >= 1 && +day <= 31)) return null
-  // POSIX's rule for a year of two digits.
-  const century = year.length === 4 ? '' : Number(year) < 69 ? '20' : '19'
-  return `${century}${year}-${pad(month)}-${pad(day)}`
+/** A month's name may be cut anywhere after its third letter, as in "Sept". */
+function readNamedDay(name: string, [before = '', after = '']: string[]): Date | undefined {
+  const month = name.slice(0, 3)
+  const day = before.length === 4 ? toDay(before, month, after, 'MMM') : toDay(after, month, before, 'MMM')
+  return day && name.length >= 3 && format(day, 'MMMM', { in: utc }).toLowerCase().startsWith(name) ? day : undefined
 }
 
-function pad(number: string | number): string {
-  return String(Number(number)).padStart(2, '0')
+function toDay(year: string, month: string, day: string, monthPattern = 'M'): Date | undefined {
+  if (year.length !== 2 && year.length !== 4) return undefined
+  return parseAny(`${year} ${month} ${day}`, [`${'y'.repeat(year.length)} ${monthPattern} d`])
 }
