@@ -21,6 +21,6 @@ if (node !== process.execPath) {
   // Node strips types itself, but not under node_modules.
   if (import.meta.url.includes('/node_modules/')) (await import('tsx/esm/api')).register()
   // The demo wraps the product from outside, so that the product never imports the simulator.
-  const isDemo = process.argv[2] === 'demo' && !process.argv.some((word) => word === '--help' || word === '-h')
-  await import(isDemo ? '../simulator/demo.ts' : '../cli/main.ts')
+  const [{ main }, { demo }] = await Promise.all([import('../cli/main.ts'), import('../simulator/demo-usage.ts')])
+  await main(demo, process.argv.slice(2))
 }

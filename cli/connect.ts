@@ -6,14 +6,13 @@ import { UsageError } from './usage-error.ts'
 const DEFAULT_URL = 'http://127.0.0.1:8787'
 
 /** The options of every command that calls the service. */
-export const serviceOptions = { url: { type: 'string' }, state: { type: 'string' }, json: { type: 'boolean' } } as const
-
-interface Flags {
+export interface ServiceFlags {
   url?: string
   state?: string
+  json?: boolean
 }
 
-export function findService({ url, state }: Flags): string {
+export function findService({ url, state }: ServiceFlags): string {
   const given = url ?? (readEnvironment().REDSHANK_URL?.trim() || readState(state ?? DEFAULT_STATE_DIR).url)
   if (given === undefined && state !== undefined)
     throw new UsageError(`No service has run with the state folder ${state}. Check --state, or give --url.`)
@@ -23,7 +22,7 @@ export function findService({ url, state }: Flags): string {
   return (parsed.origin + parsed.pathname).replace(/\/+$/, '')
 }
 
-export function connectAsOperator(flags: Flags): Admin {
+export function connectAsOperator(flags: ServiceFlags): Admin {
   const url = findService(flags)
   const stateDir = flags.state ?? DEFAULT_STATE_DIR
   const state = readState(stateDir)

@@ -1,35 +1,33 @@
 import { readFileSync } from 'node:fs'
-import { getHelp, isCommandName, OVERVIEW } from './help.ts'
-import { type Command, runCommand } from './run.ts'
-import { UsageError } from './usage-error.ts'
+import { runCommand } from './run.ts'
+import { accounts } from './usage/accounts.ts'
+import { check } from './usage/check.ts'
+import { Command } from './usage/command.ts'
+import { deploy } from './usage/deploy.ts'
+import { erase } from './usage/erase.ts'
+import { feeds } from './usage/feeds.ts'
+import { importFiles } from './usage/import.ts'
+import { keys } from './usage/keys.ts'
+import { payments } from './usage/payments.ts'
+import { scan } from './usage/scan.ts'
+import { start } from './usage/start.ts'
+import { status } from './usage/status.ts'
 
-/** Each is loaded only when it runs, so that none pays for another's libraries. The demo has its own entry. */
-const commands: Record<string, () => Promise<Command>> = {
-  start: async () => (await import('./commands/start.ts')).start,
-  check: async () => (await import('./commands/check.ts')).check,
-  scan: async () => (await import('./commands/scan.ts')).scan,
-  deploy: async () => (await import('./commands/deploy.ts')).deploy,
-  status: async () => (await import('./commands/status.ts')).status,
-  import: async () => (await import('./commands/import.ts')).importFiles,
-  feeds: async () => (await import('./commands/feeds.ts')).feeds,
-  accounts: async () => (await import('./commands/accounts.ts')).accounts,
-  keys: async () => (await import('./commands/keys.ts')).keys,
-  payments: async () => (await import('./commands/payments.ts')).payments,
-  erase: async () => (await import('./commands/erase.ts')).erase,
+/** Runs the command line. `demo` is handed in, so that the product never imports the simulator. */
+export function main(demo: Command, args: string[]): Promise<void> {
+  const { version } = JSON.parse(readFileSync(`${import.meta.dirname}/../package.json`, 'utf8'))
+  const program = new Command('redshank')
+    .description('Redshank, a threat-intelligence and identity-compromise API. A command comes before its options.')
+    .version(version, '-v, --version', 'Print the version')
+    .helpCommand('help [command]', "Show a command's options")
+    .enablePositionalOptions()
+  for (const command of [start, demo, deploy, check, scan, status, importFiles, feeds, erase, accounts, keys, payments])
+    program.addCommand(command)
+
+  const [first = 'help', topic] = args
+  return runCommand(async () => {
+    if (['help', '--help', '-h'].includes(first))
+      (program.commands.find((command) => command.name() === topic) ?? program).outputHelp()
+    else await program.parseAsync(first === 'version' ? ['--version'] : args, { from: 'user' })
+  })
 }
-
-function answer(text: string): number {
-  console.log(text)
-  return 0
-}
-
-await runCommand(async ([name = 'help', ...args]) => {
-  if (['--version', '-v', 'version'].includes(name))
-    return answer(JSON.parse(readFileSync(`${import.meta.dirname}/../package.json`, 'utf8')).version)
-  if (['--help', '-h', 'help'].includes(name)) return answer(isCommandName(args[0]) ? getHelp(args[0]) : OVERVIEW)
-  if (isCommandName(name) && (args.includes('--help') || args.includes('-h'))) return answer(getHelp(name))
-  const load = isCommandName(name) && commands[name]
-  if (!load)
-    throw new UsageError(`There is no command "${name}". The command comes first, then its options.\n\n${OVERVIEW}`)
-  return (await load())(args)
-}, process.argv.slice(2))

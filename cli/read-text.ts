@@ -1,13 +1,24 @@
-import { Buffer, isUtf8 } from 'node:buffer'
+import { Buffer } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
+import { isBinaryFileSync } from 'isbinaryfile'
+import { detectEncoding } from './encoding.ts'
+import { warn } from './output.ts'
 
 /** A file that cannot be read, or read to its end. The message continues a sentence that starts with its name. */
 export class Unreadable extends Error {}
 export class NotText extends Unreadable {}
 
-const SNIFF_BYTES = 4096
+export interface TextOptions {
+  /** What `--encoding` gave. The file is then taken for text. */
+  encoding?: string
+  gunzip?: boolean
+  /** Leaves out the notice that a file is taken for Windows-1252. */
+  isQuiet?: boolean
+}
+
+const PIECE_BYTES = 64 * 1024
 
 const FAULTS: Record<string, string> = {
   ENOENT: 'does not exist',
@@ -15,26 +26,72 @@ const FAULTS: Record<string, string> = {
   EISDIR: 'is a folder',
   Z_BUF_ERROR: 'is a gzip file that is cut off',
   Z_DATA_ERROR: 'is a damaged gzip file',
+  ERR_ENCODING_NOT_SUPPORTED: 'is in UTF-32, which not even --encoding reads: save it as UTF-8',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'has bytes that are not text in its encoding: name the right one with --encoding',
 }
 
-/** A file's text in pieces, without a byte-order mark, from UTF-8, UTF-16 or Windows-1252. `-` is standard input. */
-export async function* readText(path: string, { gunzip = true } = {}): AsyncGenerator<string> {
+/** A file's text in pieces, without a byte-order mark. `-` is standard input. */
+export async function* readText(path: string, { gunzip = true, ...options }: TextOptions = {}): AsyncGenerator<string> {
   try {
-    let [head, bytes] = await peekBytes(path === '-' ? process.stdin : createReadStream(path))
-    if (gunzip && head[0] === 0x1f && head[1] === 0x8b)
-      [head, bytes] = await peekBytes(pipeline(bytes, createGunzip(), () => {}))
-    const decode = chooseDecoder(head)
-    if (!decode) {
-      await bytes.return(undefined)
-      const isZip = head.toString('latin1', 0, 2) === 'PK'
-      throw new NotText(isZip ? 'is a workbook or a zip archive: save it as CSV, or unpack it' : 'is not text')
-    }
-    for await (const piece of bytes) yield decode(piece)
-    yield decode()
+    const [head, bytes] = await peek<Buffer>(path === '-' ? process.stdin : createReadStream(path), 2)
+    const isPacked = gunzip && Buffer.concat(head).toString('hex', 0, 2) === '1f8b'
+    yield* decode(path, gather(isPacked ? pipeline(bytes, createGunzip(), () => {}) : bytes), options)
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
-    throw code ? new Unreadable(FAULTS[code] ?? `could not be read (${code})`) : error
+    throw code ? new Unreadable(describeFault(code)) : error
   }
+}
+
+export function describeFault(code: string): string {
+  return FAULTS[code] ?? `could not be read (${code})`
+}
+
+/** ASCII reads the same in every candidate, so the first piece that holds anything else settles the encoding. */
+async function* decode(path: string, pieces: AsyncIterable<Buffer>, options: TextOptions): AsyncGenerator<string> {
+  let decoder = new TextDecoder(options.encoding, { fatal: true })
+  let isSettled = options.encoding !== undefined
+  let isFirst = true
+  for await (const piece of pieces) {
+    if (!isSettled) {
+      const { encoding, mimeType } = detectEncoding(piece)
+      // Either library alone takes some text for binary: one a list that starts with BM, the other a stray NUL.
+      if (isFirst && !encoding && isBinaryFileSync(piece)) throw notText(mimeType)
+      decoder = new TextDecoder(encoding ?? undefined, { fatal: true })
+      isSettled = encoding !== 'ascii'
+      if (encoding === 'Windows-1252' && !options.isQuiet)
+        warn(`redshank: ${path} is not UTF-8, and is read as Windows-1252. If it is not that, give --encoding.`)
+    }
+    isFirst = false
+    yield decoder.decode(piece, { stream: true })
+  }
+  yield decoder.decode()
+}
+
+function notText(mimeType: string | null): NotText {
+  return new NotText(
+    /zip$|document/.test(mimeType ?? '')
+      ? 'is a workbook or a zip archive: save it as CSV, or unpack it'
+      : 'is not text, or needs --encoding',
+  )
+}
+
+/** A pipe may bring a few bytes at a time. These pieces are large, and none ends inside a character of UTF-8. */
+async function* gather(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held = Buffer.alloc(0)
+  try {
+    for await (const chunk of chunks) {
+      held = Buffer.concat([held, chunk])
+      if (held.length < PIECE_BYTES) continue
+      const piece = held.subarray(0, held.findLastIndex((byte: number) => byte < 0x80) + 1 || held.length)
+      held = held.subarray(piece.length)
+      yield piece
+    }
+  } catch (error) {
+    // What came before a break is still good.
+    yield held
+    throw error
+  }
+  yield held
 }
 
 /** The first pieces of a stream, up to `size` or more in all, and the whole stream again. */
@@ -69,54 +126,4 @@ export async function peek<Piece extends { length: number }>(
   const whole = replay()
   await whole.next()
   return [head, whole as AsyncGenerator<Piece>]
-}
-
-async function peekBytes(stream: AsyncIterable<Buffer>): Promise<[Buffer, AsyncGenerator<Buffer>]> {
-  const [head, whole] = await peek(stream, SNIFF_BYTES)
-  return [Buffer.concat(head).subarray(0, SNIFF_BYTES), whole]
-}
-
-/** Called without bytes, it gives what it has held back. */
-type Decoder = (bytes?: Buffer) => string
-
-function chooseDecoder(head: Buffer): Decoder | null {
-  const encoding = detectUtf16(head)
-  if (!encoding) {
-    // One stray NUL spoils a row, not the file.
-    const controls = head.filter((byte) => byte < 9).length
-    return controls > 2 ? null : createByteDecoder()
-  }
-  const decoder = new TextDecoder(encoding)
-  if (new TextDecoder(encoding).decode(head).includes('\0')) return null
-  return (bytes) => decoder.decode(bytes, { stream: bytes !== undefined })
-}
-
-function detectUtf16(head: Buffer): string | null {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le'
-  if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be'
-  const countZeros = (parity: number) => head.filter((byte, at) => byte === 0 && at % 2 === parity).length
-  if (countZeros(1) > head.length / 3) return 'utf-16le'
-  return countZeros(0) > head.length / 3 ? 'utf-16be' : null
-}
-
-/** Files that were joined together mix encodings, so each line that is not UTF-8 is read as Windows-1252. */
-function createByteDecoder(): Decoder {
-  const legacy = new TextDecoder('windows-1252')
-  const decodeLine = (line: string) => {
-    const bytes = Buffer.from(line, 'latin1')
-    return isUtf8(bytes) ? bytes.toString() : legacy.decode(bytes)
-  }
-  let held: Buffer = Buffer.alloc(0)
-  let isFirst = true
-  return (piece) => {
-    const bytes = piece ? Buffer.concat([held, piece]) : held
-    // A piece may end inside a character.
-    const end = piece ? bytes.findLastIndex((byte: number) => byte < 0x80 || byte >= 0xc0) : bytes.length
-    const whole = bytes.subarray(0, end < 0 ? bytes.length : end)
-    held = bytes.subarray(whole.length)
-    const text = isUtf8(whole) ? whole.toString() : whole.toString('latin1').split('\n').map(decodeLine).join('\n')
-    if (!isFirst || !text) return text
-    isFirst = false
-    return text.replace(/^\ufeff/, '')
-  }
 }

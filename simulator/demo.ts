@@ -2,11 +2,9 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { parseArgs } from 'node:util'
 import { formatCurl } from '../cli/curl.ts'
 import { describeChecks } from '../cli/describe-checks.ts'
-import { runCommand } from '../cli/run.ts'
-import { parsePort, type Ready, serve } from '../cli/runtime/serve.ts'
+import { type Ready, serve } from '../cli/runtime/serve.ts'
 import { readEnvironment } from '../cli/runtime/settings.ts'
 import { UsageError } from '../cli/usage-error.ts'
 import type { Deployment } from '../shared/http/deployment.ts'
@@ -32,19 +30,13 @@ const DEMO_SETTINGS: Settings = {
 }
 const RECEIVER = 'hooks.example.com/'
 
-async function demo(args: string[]): Promise<number> {
-  const flag = { type: 'boolean' } as const
-  const { values } = parseArgs({
-    args,
-    options: { port: { type: 'string' }, state: { type: 'string' }, pay: flag, 'no-sync': flag },
-  })
-  const port = parsePort(values.port)
+export async function demo({ port, ...flags }: { port: number; state?: string; pay?: boolean }): Promise<void> {
   await using cleanUp = new AsyncDisposableStack()
   const simulator = cleanUp.adopt(await startSimulator(), ({ stop }) => stop())
-  const chain = values.pay ? cleanUp.adopt(await startChain(simulator), ({ stop }) => stop()) : null
+  const chain = flags.pay ? cleanUp.adopt(await startChain(simulator), ({ stop }) => stop()) : null
   // Made-up data stays out of the real state folder, and real provider keys are not even read.
   const stateDir =
-    values.state ??
+    flags.state ??
     cleanUp.adopt(await mkdtemp(join(tmpdir(), 'redshank-demo-')), (folder) => rm(folder, { recursive: true }))
   const { ADMIN_TOKEN, DATA_KEY } = readEnvironment()
   const secrets = { ADMIN_TOKEN: ADMIN_TOKEN || undefined, DATA_KEY: DATA_KEY || undefined }
@@ -64,7 +56,6 @@ async function demo(args: string[]): Promise<number> {
       console.log(['', ...(await greet(ready)), '', ...payment, '', operator, ''].join('\n'))
     },
   })
-  return 0
 }
 
 async function greet({ url, admin, apiKey }: Ready): Promise<string[]> {
@@ -108,5 +99,3 @@ async function startChain(simulator: Simulator): Promise<PaidDemo> {
   })
   return module.startPaidDemo(simulator)
 }
-
-await runCommand(demo, process.argv.slice(3))

@@ -15,22 +15,27 @@ export type Job = { label: string } & ({ input: Input; size: number } | { fault:
 export const DOCUMENTS: string[] = ['content', 'diff', 'html', 'manifest']
 
 /** Takes the `FIELD=VALUE` words apart from the plain values. */
-export async function readWords(words: string[], fields: Field[]): Promise<{ given: Input; values: Value[] }> {
+export async function readWords(
+  words: string[],
+  fields: Field[],
+  encoding?: string,
+): Promise<{ given: Input; values: Value[] }> {
   const given: Input = {}
   const values: Value[] = []
   for (const word of words) {
     const [, name, text = ''] = /^([a-z_]+)=(.*)$/s.exec(word) ?? []
     const field = fields.find((one) => one.name === name)
-    if (field) given[field.name] = await readField(field, text, given[field.name])
+    if (field) given[field.name] = await readField(field, text, given[field.name], encoding)
     else if (!name || /^[^:/]+@/.test(text)) values.push({ place: `value ${values.length + 1}`, text: word })
     else throw new UsageError(`There is no field ${name}. There are: ${fields.map((one) => one.name).join(', ')}.`)
   }
   return { given, values }
 }
 
-async function readField(field: Field, word: string, earlier: unknown): Promise<unknown> {
+async function readField(field: Field, word: string, earlier: unknown, encoding?: string): Promise<unknown> {
   // A scoped npm package starts with @ too.
-  const text = word.startsWith('@') && !field.name.startsWith('package') ? await readWhole(word.slice(1)) : word
+  const text =
+    word.startsWith('@') && !field.name.startsWith('package') ? await readWhole(word.slice(1), encoding) : word
   if (field.isList && !/^\s*\[\s*["{\]]/.test(text) && field.type === 'string') {
     const items = text.split(field.identifier === 'url' ? '\n' : /[,\n]/).filter((item) => item.trim())
     return [...((earlier as unknown[]) ?? []), ...items.map((item) => toItem(field, item.trim()))]
@@ -44,9 +49,9 @@ async function readField(field: Field, word: string, earlier: unknown): Promise<
   }
 }
 
-async function readWhole(path: string): Promise<string> {
+async function readWhole(path: string, encoding?: string): Promise<string> {
   try {
-    return (await Array.fromAsync(readText(path))).join('')
+    return (await Array.fromAsync(readText(path, { encoding }))).join('')
   } catch (error) {
     throw error instanceof Unreadable ? new UsageError(`${path} ${error.message}.`) : error
   }

@@ -16,9 +16,9 @@ export type Value = { place: string } & ({ text: string } | { fault: string })
 const IMPORT_FIELDS: Record<string, string> = { email: 'email', domain: 'domain', phone: 'phones', cve: 'cve_id' }
 
 /** The values of a plain list, or of one column of a table. */
-export async function readValues(path: string, fields: Field[], column?: string): Promise<Value[]> {
+export async function readValues(path: string, fields: Field[], column?: string, encoding?: string): Promise<Value[]> {
   try {
-    const { head, text } = await openText(path)
+    const { head, text } = await openText(path, { encoding })
     if (/^\s*(\{|\[\s*["{])/.test(head))
       throw new Unreadable('is JSON, and --file takes a list or a table. To send it whole, write FIELD=@PATH')
     const wanted = column ? [toKey(column)] : fields.flatMap(listColumnKeys)

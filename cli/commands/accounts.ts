@@ -1,40 +1,28 @@
-import { parseArgs } from 'node:util'
 import type { Account } from '../../client/types.ts'
 import { formatUsd, usd } from '../../shared/platform/money.ts'
-import { allowOptions, parseChoice, parseNumber, takeWords } from '../arguments.ts'
-import { connectAsOperator, serviceOptions } from '../connect.ts'
+import { connectAsOperator, type ServiceFlags } from '../connect.ts'
 import { formatTable, print } from '../output.ts'
-import type { Command } from '../run.ts'
 import { UsageError } from '../usage-error.ts'
 
-const text = { type: 'string' } as const
-const options = { ...serviceOptions, credits: text, 'free-calls': text, plan: text, active: text, reference: text }
-const parse = (args: string[]) => parseArgs({ args, options, allowPositionals: true })
-type Flags = ReturnType<typeof parse>['values']
-
-export const accounts: Command = async (args) => {
-  const { values, positionals } = parse(args)
-  const [action = 'list', ...words] = positionals
-  const actions = { create, list, update, grant }
-  await actions[parseChoice('The action', action, ['create', 'list', 'update', 'grant'])](words, values)
-  return 0
+interface Flags extends ServiceFlags {
+  credits?: number
+  freeCalls?: number
+  plan?: string
+  active?: 'true' | 'false'
+  reference?: string
 }
 
-async function create(words: string[], flags: Flags): Promise<void> {
-  const [email] = takeWords('accounts create', words, 'EMAIL')
-  allowOptions('accounts create', flags, 'credits', 'free-calls', 'plan')
+export async function create(email: string, flags: Flags): Promise<void> {
   const data = await connectAsOperator(flags)('accounts/create', {
     email,
-    credits_usd: parseNumber('--credits', flags.credits),
-    free_calls: parseNumber('--free-calls', flags['free-calls']),
-    plan: flags.plan?.replaceAll('-', '_'),
+    credits_usd: flags.credits,
+    free_calls: flags.freeCalls,
+    plan: flags.plan,
   })
   print(flags.json, data, [`Created ${data.customer_id}. Its key is shown this once:`, `${data.api_key}`])
 }
 
-async function list(words: string[], flags: Flags): Promise<void> {
-  takeWords('accounts list', words)
-  allowOptions('accounts list', flags)
+export async function list(flags: Flags): Promise<void> {
   const admin = connectAsOperator(flags)
   const all: Account[] = []
   let cursor: string | null = null
@@ -46,27 +34,25 @@ async function list(words: string[], flags: Flags): Promise<void> {
   print(flags.json, { accounts: all }, describeAccounts(all))
 }
 
-async function update(words: string[], flags: Flags): Promise<void> {
-  const [customer_id] = takeWords('accounts update', words, 'CUSTOMER_ID')
-  allowOptions('accounts update', flags, 'plan', 'active')
+export async function update(customer_id: string, flags: Flags): Promise<void> {
   if (!flags.plan && !flags.active) throw new UsageError('Give --plan, --active or both.')
-  const active = flags.active ? parseChoice('--active', flags.active, ['true', 'false']) === 'true' : undefined
+  const active = flags.active && flags.active === 'true'
   const data = await connectAsOperator(flags)<Account>('accounts/update', {
     customer_id,
-    plan: flags.plan?.replaceAll('-', '_'),
+    plan: flags.plan,
     active,
   })
   print(flags.json, data, describeAccounts([data]))
 }
 
-async function grant(words: string[], flags: Flags): Promise<void> {
-  const [customer_id, amount] = takeWords('accounts grant', words, 'CUSTOMER_ID', 'USD')
-  allowOptions('accounts grant', flags, 'reference')
+export async function grant(customer_id: string, amount: number, flags: Flags): Promise<void> {
   const { reference } = flags
   if (!reference) throw new UsageError('Give --reference, such as an invoice number. Each is granted only once.')
-  const request = { customer_id, amount_usd: parseNumber('USD', amount), reference }
+  const request = { customer_id, amount_usd: amount, reference }
   const data = await connectAsOperator(flags)<Account & { granted: boolean }>('credits/grant', request)
-  const result = data.granted ? `Granted $${amount}.` : 'That reference has been granted already. Nothing was added.'
+  const result = data.granted
+    ? `Granted $${formatUsd(usd(amount))}.`
+    : 'That reference has been granted already. Nothing was added.'
   print(flags.json, data, [result, ...describeAccounts([data])])
 }
 

@@ -1,40 +1,30 @@
-import { parseArgs } from 'node:util'
 import pLimit from 'p-limit'
 import { listFields } from '../../client/fields.ts'
 import { type CheckListing, type Client, createClient, RedshankError } from '../../client/index.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { SECOND } from '../../shared/platform/time.ts'
-import { parseNumber } from '../arguments.ts'
 import { describeCatalogue, describeCheck, describeResult } from '../check/describe.ts'
 import { DOCUMENTS, type Job, planJobs, readWords } from '../check/plan.ts'
 import { type Result, runJob } from '../check/run-job.ts'
 import { readValues } from '../check/values.ts'
-import { findService, serviceOptions } from '../connect.ts'
+import { findService, type ServiceFlags } from '../connect.ts'
 import { clearProgress, print, showProgress, warn } from '../output.ts'
-import { type Command, EXIT } from '../run.ts'
+import { EXIT } from '../run.ts'
 import { readEnvironment } from '../runtime/settings.ts'
 import { UsageError } from '../usage-error.ts'
 
-const text = { type: 'string' } as const
-const options = {
-  ...serviceOptions,
-  key: text,
-  file: { type: 'string', multiple: true },
-  column: text,
-  concurrency: text,
-  timeout: text,
-  refresh: { type: 'boolean' },
-} as const
-const parse = (args: string[]) => parseArgs({ args, options, allowPositionals: true })
-type Flags = ReturnType<typeof parse>['values']
+interface Flags extends ServiceFlags {
+  key?: string
+  file?: string
+  column?: string
+  encoding?: string
+  concurrency: number
+  timeout: number
+  refresh?: boolean
+}
 
-const MOST_CONCURRENCY = 64
-
-export const check: Command = async (args) => {
-  const { values: flags, positionals } = parse(args)
-  const [name, ...words] = positionals
-  const [file, another] = flags.file ?? []
-  if (another !== undefined) throw new UsageError('Give --file once. Run the command again for each further file.')
+export async function check(name: string | undefined, words: string[], flags: Flags): Promise<number> {
+  const { file, column, encoding } = flags
   const apiKey = (flags.key ?? readEnvironment().REDSHANK_API_KEY)?.trim()
   const client = createClient({ baseUrl: findService(flags), apiKey: apiKey?.replace(/[^!-~]/g, '?') })
   let checks: CheckListing[]
@@ -58,12 +48,12 @@ export const check: Command = async (args) => {
     throw new UsageError(`Give a value to check.\n\n${describeCheck(listing).join('\n')}`)
   if (!apiKey) throw new UsageError('Give an API key with --key or REDSHANK_API_KEY. `redshank start` prints one.')
   const fields = listFields(listing)
-  const { given, values } = await readWords(words, fields)
+  const { given, values } = await readWords(words, fields, encoding)
   const [first] = fields
   // Each line would be a call, and a charge.
   if (file && first && DOCUMENTS.includes(first.name))
     throw new UsageError(`${name} takes a file whole. Write ${first.name}=@${file} instead of --file.`)
-  const listed = file ? await readValues(file, fields, flags.column) : []
+  const listed = file ? await readValues(file, fields, column, encoding) : []
   const jobs = planJobs(fields, given, values.concat(listed))
   return getExitCode(await runJobs(client, name, jobs, flags))
 }
@@ -72,11 +62,8 @@ type Ending = Pick<Result, 'outcome' | 'status'>
 
 /** Prints each result in the order of the values. After a 401 or 402, nothing more is sent. */
 async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags): Promise<Ending[]> {
-  const concurrency = parseNumber('--concurrency', flags.concurrency) ?? 4
-  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY)
-    throw new UsageError(`--concurrency must be a whole number from 1 to ${MOST_CONCURRENCY}.`)
-  const settings = { refresh: flags.refresh, timeoutMs: (parseNumber('--timeout', flags.timeout) ?? 600) * SECOND }
-  const limit = pLimit(concurrency)
+  const settings = { refresh: flags.refresh, timeoutMs: flags.timeout * SECOND }
+  const limit = pLimit(flags.concurrency)
   let blocked: Result | undefined
   const run = async (job: Job) => {
     const result =

@@ -1,4 +1,3 @@
-import { parseArgs } from 'node:util'
 import { listSetting, type SettingName, type Settings } from '../../shared/platform/settings.ts'
 import { connect } from '../deploy/cloudflare.ts'
 import { deployService } from '../deploy/deploy.ts'
@@ -6,23 +5,19 @@ import { dryRun } from '../deploy/dry-run.ts'
 import { findObstacles } from '../deploy/obstacles.ts'
 import { isRemovable } from '../deploy/plan.ts'
 import { openWrangler } from '../deploy/wrangler.ts'
-import type { Command } from '../run.ts'
 import { buildService } from '../runtime/build.ts'
 import { readEnvironment, readSettings } from '../runtime/settings.ts'
 import { UsageError } from '../usage-error.ts'
 
-export const deploy: Command = async (args) => {
-  const flag = { type: 'boolean' } as const
-  const { values } = parseArgs({
-    args,
-    options: {
-      'dry-run': flag,
-      unset: { type: 'string', multiple: true },
-      'adopt-data-key': flag,
-      'retire-data-keys': flag,
-    },
-  })
-  const unset = parseUnset(values.unset)
+interface Flags {
+  dryRun?: boolean
+  unset?: string[]
+  adoptDataKey?: boolean
+  retireDataKeys?: boolean
+}
+
+export async function deploy(flags: Flags): Promise<void> {
+  const unset = parseUnset(flags.unset)
   const environment = readEnvironment()
   const all: Settings = Object.fromEntries(
     Object.entries(readSettings()).filter(([name]) => !unset.includes(name as SettingName)),
@@ -31,16 +26,16 @@ export const deploy: Command = async (args) => {
   const { NPM_REGISTRY_URL, ...others } = all
   const settings = environment.NPM_REGISTRY_URL?.trim() ? all : others
   const obstacles = findObstacles(all)
-  if (obstacles.length > 0 && !values['dry-run']) {
+  if (obstacles.length > 0 && !flags.dryRun) {
     throw new UsageError(['Nothing was deployed.', ...obstacles].join('\n  '))
   }
 
   const build = await buildService()
   const signal = watchForInterruption()
   await using wrangler = await openWrangler(environment, signal)
-  if (values['dry-run']) {
+  if (flags.dryRun) {
     await dryRun(build, all, wrangler, console.log)
-    return 0
+    return
   }
   await deployService(
     build,
@@ -48,12 +43,11 @@ export const deploy: Command = async (args) => {
       settings,
       defaults: { NPM_REGISTRY_URL },
       unset,
-      adopt: values['adopt-data-key'],
-      retire: values['retire-data-keys'],
+      adopt: flags.adoptDataKey,
+      retire: flags.retireDataKeys,
     },
     { cloudflare: await connect(wrangler, environment, signal), wrangler, workingFolder: '.', print: console.log },
   )
-  return 0
 }
 
 function parseUnset(values: string[] = []): SettingName[] {

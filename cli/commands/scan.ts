@@ -1,12 +1,16 @@
-import { parseArgs } from 'node:util'
 import type { Outcome } from '../../client/index.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { clearProgress, formatOutcome, formatTable, print, showProgress, toPrintable } from '../output.ts'
 import { NotText, Unreadable } from '../read-text.ts'
-import { type Command, EXIT } from '../run.ts'
+import { EXIT } from '../run.ts'
 import { type Finding, scanFile } from '../scan/scan-file.ts'
 import { type Visit, walk } from '../scan/walk.ts'
-import { UsageError } from '../usage-error.ts'
+
+interface Flags {
+  ignore?: string[]
+  encoding?: string
+  json?: boolean
+}
 
 interface Tally {
   files_scanned: number
@@ -18,34 +22,27 @@ interface Tally {
 
 const MOST_PATHS_NAMED = 3
 
-export const scan: Command = async (args) => {
-  const options = { json: { type: 'boolean' }, ignore: { type: 'string', multiple: true } } as const
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
-  if (positionals.length === 0) throw new UsageError('Name a file or folder to scan, or - for standard input.')
-  const ignored = new Set(values.ignore?.map((fingerprint) => fingerprint.toLowerCase()))
-  if ([...ignored].some((fingerprint) => !/^sha256:[0-9a-f]{16}$/.test(fingerprint)))
-    throw new UsageError('--ignore takes the fingerprint of a finding: sha256: and 16 hex digits.')
-
+export async function scan(paths: string[], flags: Flags): Promise<number> {
   const tally: Tally = { files_scanned: 0, findings: [], ignored_count: 0, skipped: [], unreadable: [] }
-  for (const path of positionals) {
+  for (const path of paths) {
     for await (const one of walk(path)) {
-      await visit(one, tally, ignored)
+      await visit(one, tally, flags)
       showProgress(`${countOf(tally.files_scanned, 'file')}: ${one.path}`)
     }
   }
   clearProgress()
   const isComplete = tally.files_scanned > 0 && tally.unreadable.length === 0
   const outcome = tally.findings.length > 0 ? 'flagged' : isComplete ? 'clean' : 'unknown'
-  print(values.json, { outcome, ...tally }, describeTally(tally, outcome))
+  print(flags.json, { outcome, ...tally }, describeTally(tally, outcome))
   return EXIT[outcome]
 }
 
-async function visit({ path, skipped, fault }: Visit, tally: Tally, ignored: Set<string>): Promise<void> {
+async function visit({ path, skipped, fault }: Visit, tally: Tally, flags: Flags): Promise<void> {
   if (skipped) return void tally.skipped.push({ path, reason: skipped })
   if (fault) return void tally.unreadable.push({ path, reason: fault })
   try {
-    for await (const finding of scanFile(path)) {
-      if (ignored.has(finding.fingerprint)) tally.ignored_count++
+    for await (const finding of scanFile(path, flags.encoding)) {
+      if (flags.ignore?.includes(finding.fingerprint)) tally.ignored_count++
       else tally.findings.push(finding)
     }
     tally.files_scanned++

@@ -1,30 +1,25 @@
-import { parseArgs } from 'node:util'
 import type { Deployment } from '../../shared/http/deployment.ts'
 import { isOff } from '../../shared/platform/settings.ts'
 import { randomHex } from '../../shared/platform/vault.ts'
 import { formatCurl } from '../curl.ts'
 import { describeChecks } from '../describe-checks.ts'
-import type { Command } from '../run.ts'
-import { parsePort, serve } from '../runtime/serve.ts'
+import { serve } from '../runtime/serve.ts'
 import { readSettings } from '../runtime/settings.ts'
 import { DEFAULT_STATE_DIR } from '../runtime/state.ts'
 
-export const start: Command = async (args) => {
-  const { values } = parseArgs({
-    args,
-    options: {
-      port: { type: 'string' },
-      state: { type: 'string', default: DEFAULT_STATE_DIR },
-      'no-sync': { type: 'boolean' },
-    },
-  })
-  const port = parsePort(values.port)
-  const settings = { ...readSettings(), ...(values['no-sync'] && { FEED_SYNC: 'off' }) }
+interface Flags {
+  port: number
+  state?: string
+  sync: boolean
+}
+
+export async function start({ port, state = DEFAULT_STATE_DIR, sync }: Flags): Promise<void> {
+  const settings = { ...readSettings(), ...(!sync && { FEED_SYNC: 'off' }) }
 
   await serve({
     settings,
     port,
-    stateDir: values.state,
+    stateDir: state,
     async onReady({ url, admin, apiKey }) {
       const { checks } = await admin<Deployment>('status')
       const lines = [
@@ -40,10 +35,9 @@ export const start: Command = async (args) => {
         isOff(settings.FEED_SYNC)
           ? 'Feeds are not being synced. `npx redshank feeds sync` loads them.'
           : 'Feeds are syncing in the background, and checks become available as they load: see `npx redshank status`.',
-        `State, the admin token included, is kept in ${values.state}.`,
+        `State, the admin token included, is kept in ${state}.`,
       ]
       console.log(`\n${lines.join('\n')}\n`)
     },
   })
-  return 0
 }

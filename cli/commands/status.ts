@@ -1,10 +1,8 @@
-import { parseArgs } from 'node:util'
 import type { Deployment } from '../../shared/http/deployment.ts'
-import { connectAsOperator, findService, serviceOptions } from '../connect.ts'
+import { connectAsOperator, findService, type ServiceFlags } from '../connect.ts'
 import { describeChecks } from '../describe-checks.ts'
 import { describeFeeds, type FeedStatus } from '../describe-feeds.ts'
 import { formatTable, print } from '../output.ts'
-import type { Command } from '../run.ts'
 
 interface Status extends Deployment {
   feeds: FeedStatus[]
@@ -14,12 +12,11 @@ interface Status extends Deployment {
   unknown_payments: { count: number }
 }
 
-export const status: Command = async (args) => {
-  const { values } = parseArgs({ args, options: serviceOptions })
-  const data = await connectAsOperator(values)<Status>('status')
+export async function status(flags: ServiceFlags): Promise<void> {
+  const data = await connectAsOperator(flags)<Status>('status')
   const counts = Object.entries(data.corpus ?? {}).map(([part, count]) => [part, count.toLocaleString('en')])
-  print(values.json, data, [
-    `Redshank at ${findService(values)}`,
+  print(flags.json, data, [
+    `Redshank at ${findService(flags)}`,
     '',
     ...describeChecks(data.checks),
     '',
@@ -39,5 +36,4 @@ export const status: Command = async (args) => {
     `Undelivered metering events: ${data.undelivered_events}`,
     `Payments of unknown outcome: ${data.unknown_payments.count}`,
   ])
-  return 0
 }

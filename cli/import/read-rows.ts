@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { isComment, readLines, unifyBreaks } from '../read-lines.ts'
-import { peek, readText, Unreadable } from '../read-text.ts'
+import { peek, readText, type TextOptions, Unreadable } from '../read-text.ts'
+import type { Format } from './choices.ts'
 import { readCsv } from './formats/csv.ts'
 import { assumeHeader, findHeader } from './formats/csv-header.ts'
 import { readJson } from './formats/json.ts'
@@ -10,9 +11,6 @@ import { parseJson } from './formats/parse-json.ts'
 import { readStixNames } from './formats/stix-names.ts'
 import type { Rows } from './row.ts'
 
-export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'list', 'stix', 'misp', 'html'] as const
-export type Format = (typeof FORMATS)[number]
-
 const STIX = /"id"\s*:\s*"[a-z-]+--[0-9a-f]{8}-/
 
 const HEAD_CHARACTERS = 64 * 1024
@@ -20,14 +18,18 @@ const LONGEST_PAGE = 4 * 2 ** 20
 
 export interface FormatOptions {
   format?: Format
+  encoding?: string
   /** The names of the columns of a table that has no header row. */
   header?: string[]
   columns: Record<string, string>
 }
 
 /** A file's text with LF breaks, and its start by itself. */
-export async function openText(path: string): Promise<{ head: string; text: AsyncGenerator<string> }> {
-  const [pieces, text] = await peek(dropFence(unifyBreaks(readText(path))), HEAD_CHARACTERS)
+export async function openText(
+  path: string,
+  options: TextOptions,
+): Promise<{ head: string; text: AsyncGenerator<string> }> {
+  const [pieces, text] = await peek(dropFence(unifyBreaks(readText(path, options))), HEAD_CHARACTERS)
   return { head: pieces.join(''), text }
 }
 
@@ -42,7 +44,7 @@ async function* dropFence(pieces: AsyncIterable<string>): AsyncGenerator<string>
 
 /** Opens a file in the format given, or else the one that its start shows. */
 export async function openRows(path: string, options: FormatOptions): Promise<{ format: Format; rows: Rows }> {
-  const { head, text } = await openText(path)
+  const { head, text } = await openText(path, { encoding: options.encoding })
   const namedColumns = Object.values(options.columns)
   const format = options.format ?? (options.header ? 'csv' : detectFormat(path, head, namedColumns))
   if (format === 'html') return { format, rows: readPage(text) }
@@ -51,7 +53,9 @@ export async function openRows(path: string, options: FormatOptions): Promise<{ 
     const cut = format === 'jsonl' ? readLines : readEntries
     // A pipe cannot be read twice.
     const hasNames = STIX.test(head) && path !== '-' && (await stat(path)).isFile()
-    const names = hasNames ? await readStixNames(cut((await openText(path)).text)) : new Map()
+    const names = hasNames
+      ? await readStixNames(cut((await openText(path, { encoding: options.encoding, isQuiet: true })).text))
+      : new Map()
     return { format, rows: readJson(cut(text), names) }
   }
 

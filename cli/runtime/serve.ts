@@ -28,11 +28,6 @@ export interface ServeOptions {
 const LOCAL_CREDITS_USD = 100
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
-export function parsePort(text = '8787'): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new UsageError('--port must be a number from 0 to 65535.')
-  return Number(text)
-}
-
 /** Runs the service on this machine until it is told to stop. */
 export async function serve({ settings: given, stateDir: folder, port, onReady }: ServeOptions): Promise<void> {
   const stateDir = resolve(folder)

@@ -1,14 +1,12 @@
 import { execSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
-import { parseEnv } from 'node:util'
 import { findSettingFault, type Settings, settingNames } from '../../shared/platform/settings.ts'
 import { providers } from '../../shared/verdicts/sources.ts'
 import { UsageError } from '../usage-error.ts'
+import { readEnvFile } from './env-file.ts'
 
 /** The environment over `.env`. An empty value is unset. */
 export function readEnvironment(): Record<string, string | undefined> {
-  const file = existsSync('.env') ? parseEnv(readFileSync('.env', 'utf8').replace(/^\ufeff/, '')) : {}
-  return { ...file, ...process.env }
+  return { ...readEnvFile('.env'), ...process.env }
 }
 
 /** The settings that the operator gave, checked, with the registry that npm is configured for. */

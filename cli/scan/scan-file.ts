@@ -17,7 +17,7 @@ const WINDOW = 8 * 2 ** 20
 const OVERLAP = 64 * 1024
 
 /** The secrets in a file of any size, read in windows that overlap. */
-export async function* scanFile(file: string): AsyncGenerator<Finding> {
+export async function* scanFile(file: string, encoding?: string): AsyncGenerator<Finding> {
   let text = ''
   let firstLine = 1
   /** Bytes at the window's start whose secrets the window before has reported. */
@@ -28,13 +28,17 @@ export async function* scanFile(file: string): AsyncGenerator<Finding> {
       yield { file, line: firstLine + line - 1, type, description, severity, fingerprint, llm_provider: llmProvider }
     }
   }
-  for await (const piece of readText(file, { gunzip: false })) {
-    text += piece
-    if (text.length < WINDOW) continue
-    yield* scanUpTo(Buffer.byteLength(text.slice(0, -OVERLAP)))
-    firstLine += text.slice(0, -2 * OVERLAP).split('\n').length - 1
-    text = text.slice(-2 * OVERLAP)
-    covered = Buffer.byteLength(text.slice(0, OVERLAP))
+  try {
+    for await (const piece of readText(file, { encoding, gunzip: false, isQuiet: true })) {
+      text += piece
+      if (text.length < WINDOW) continue
+      yield* scanUpTo(Buffer.byteLength(text.slice(0, -OVERLAP)))
+      firstLine += text.slice(0, -2 * OVERLAP).split('\n').length - 1
+      text = text.slice(-2 * OVERLAP)
+      covered = Buffer.byteLength(text.slice(0, OVERLAP))
+    }
+  } finally {
+    // A secret before the place where a file breaks off is still a finding.
+    yield* scanUpTo(Number.POSITIVE_INFINITY)
   }
-  yield* scanUpTo(Number.POSITIVE_INFINITY)
 }

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { type Egress, refuseSize } from '../egress/egress.ts'
 import { LARGEST_PAGE_MB } from '../engines/kits/page.ts'
 import { Refusal } from '../platform/errors.ts'
@@ -66,6 +67,6 @@ export interface WebPage {
 export function downloadPage(egress: Egress, url: string): Promise<Reading<WebPage>> {
   return download(egress, 'page', url, async (body, finalUrl) => {
     const bytes = await readWhole(body)
-    return bytes && { html: new TextDecoder().decode(bytes), url: finalUrl }
+    return bytes && { html: legacyHookDecode(bytes), url: finalUrl }
   })
 }

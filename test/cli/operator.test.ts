@@ -91,8 +91,8 @@ test("a state folder's token goes to its own service and to no other", async () 
 })
 
 test.each([
-  ['chek', 'There is no command "chek"'],
-  ['status --verbose', "Unknown option '--verbose'"],
+  ['chek', "unknown command 'chek'"],
+  ['status --verbose', "unknown option '--verbose'"],
   ['accounts list --plan personal', 'takes no --plan'],
   ['accounts grant acct_0 5', 'Give --reference'],
   ['keys list acct_0', 'names no account'],

@@ -1,0 +1,17 @@
+// What the importer's options take. The help loads this file, so it imports no code.
+import type { RecordKind } from '../../shared/corpus/records.ts'
+
+export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'list', 'stix', 'misp', 'html'] as const
+export type Format = (typeof FORMATS)[number]
+
+/** The compiler refuses a kind that is missing here. */
+export const KINDS: string[] = Object.keys({
+  indicator: true,
+  session: true,
+  machine_credential: true,
+  identity_link: true,
+  card: true,
+  victim: true,
+  chatter: true,
+  kit: true,
+} satisfies Record<RecordKind, true>)
