@@ -55,7 +55,8 @@ async function* decode(path: string, pieces: AsyncIterable<Buffer>, options: Tex
     if (!isSettled) {
       const { encoding, mimeType } = detectEncoding(piece)
       // Either library alone takes some text for binary: one a list that starts with BM, the other a stray NUL.
-      if (isFirst && !encoding && isBinaryFileSync(piece)) throw notText(mimeType)
+      const mayBeBinary = !encoding || encoding.startsWith('utf-16')
+      if (isFirst && mayBeBinary && isBinaryFileSync(piece)) throw notText(mimeType)
       decoder = new TextDecoder(encoding ?? undefined, { fatal: true })
       isSettled = encoding !== 'ascii'
       if (encoding === 'Windows-1252' && !options.isQuiet)

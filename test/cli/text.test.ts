@@ -45,8 +45,13 @@ test('another code page is never read in silence', async () => {
 })
 
 test('what cannot be decoded names the option', async () => {
-  await expect(read(Buffer.from('\xef\xbb\xbfM\xfcller\n', 'latin1'))).rejects.toThrow('--encoding')
+  const joined = Buffer.concat([Buffer.from('Müller\n'.repeat(20_000)), Buffer.from('Müller\n', 'latin1')])
+  await expect(read(joined)).rejects.toThrow('--encoding')
   await expect(read(Buffer.from('\xff\xfe\0\0a\0\0\0', 'latin1'))).rejects.toThrow('UTF-32')
+  // The detector takes these few bytes for UTF-16, in which no value or secret would be seen.
+  await expect(read(Buffer.from('name,email\nZoë Müller\0,zoe@example.com\nSam,sam@example.org\n\n'))).rejects.toThrow(
+    NotText,
+  )
   await expect(read(Uint8Array.of(0x89, 0x50, 0, 0, 0, 0, 1, 2, 3))).rejects.toThrow(NotText)
 })
 
