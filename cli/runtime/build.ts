@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { V4WorkerOptions } from 'miniflare'
 import { buildSiteContent } from '../../site/reference/site.ts'
-import { bundleWorker } from './bundle.ts'
+import { bundleWorkers } from './bundle.ts'
 import { ROOT, type WorkerDefinition, workers } from './workers.ts'
 
 export interface BuiltWorker extends WorkerDefinition {
@@ -32,7 +32,7 @@ export async function buildService(): Promise<Build> {
   site.catch(() => {})
   const wrangler = await import('wrangler')
 
-  const buildWorker = async (worker: WorkerDefinition): Promise<BuiltWorker> => {
+  const readWorker = (worker: WorkerDefinition) => {
     const config = wrangler.unstable_readConfig(
       { config: join(ROOT, worker.folder, 'wrangler.toml') },
       { hideWarnings: true },
@@ -42,8 +42,11 @@ export async function buildService(): Promise<Build> {
     const options = { ...workerOptions, bindings: {}, modulesRules: undefined }
     const hasCron = Boolean(config.triggers.crons?.length)
     const { name = '', main = '' } = config
-    return { ...worker, name, script: await bundleWorker(main, site), options, hasCron }
+    return { ...worker, name, main, options, hasCron }
   }
+  const configured = workers.map(readWorker)
+  const entries = configured.map(({ main }) => main)
+  const scripts = await bundleWorkers(entries, site)
 
   const readMigrations = async (database: Migration['database']) => {
     const folder = join(ROOT, 'd1-schema', database.toLowerCase())
@@ -53,7 +56,7 @@ export async function buildService(): Promise<Build> {
   }
 
   return {
-    workers: await Promise.all(workers.map(buildWorker)),
+    workers: configured.map(({ main: _, ...worker }, index) => ({ ...worker, script: scripts[index] ?? '' })),
     migrations: [...(await readMigrations('ACCOUNTS')), ...(await readMigrations('CORPUS'))],
   }
 }

@@ -1,4 +1,5 @@
 import { isBuiltin } from 'node:module'
+import { basename } from 'node:path'
 import { build, type Plugin } from 'esbuild'
 import type { SiteContent } from '../../workers/site/content.ts'
 import { ROOT } from './workers.ts'
@@ -32,10 +33,11 @@ function supplySite(content: Promise<SiteContent>): Plugin {
   }
 }
 
-/** One Worker as one ES module, resolved as wrangler resolves it. */
-export async function bundleWorker(entry: string, site?: Promise<SiteContent>): Promise<string> {
+/** Each Worker as one ES module, resolved as wrangler resolves it. What they share is read and parsed once. */
+export async function bundleWorkers(entries: string[], site?: Promise<SiteContent>): Promise<string[]> {
   const { outputFiles } = await build({
-    entryPoints: [entry],
+    entryPoints: entries.map((entry, index) => ({ in: entry, out: String(index) })),
+    outdir: 'bundles',
     absWorkingDir: ROOT,
     bundle: true,
     write: false,
@@ -46,5 +48,10 @@ export async function bundleWorker(entry: string, site?: Promise<SiteContent>): 
     plugins: site ? [builtins, supplySite(site)] : [builtins],
     logLevel: 'silent',
   })
-  return outputFiles[0]?.text ?? ''
+  return entries.map((_, index) => outputFiles.find(({ path }) => basename(path) === `${index}.js`)?.text ?? '')
+}
+
+export async function bundleWorker(entry: string): Promise<string> {
+  const [script = ''] = await bundleWorkers([entry])
+  return script
 }
