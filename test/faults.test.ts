@@ -1,11 +1,12 @@
 // Every check against every fault of each of its sources. The table comes from the catalogue, so a new check joins it.
-import { beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { catalogue } from '../shared/checks/catalogue.ts'
 import type { Check, Requirement } from '../shared/checks/check.ts'
 import { getDataSchema, getFailures } from '../shared/checks/run-check.ts'
 import { isCorpusPart, type Source } from '../shared/verdicts/sources.ts'
 import { cast } from '../simulator/cast.ts'
-import { FAULTS } from '../simulator/faults.ts'
+import { FAULTS, type Fault } from '../simulator/faults.ts'
+import { startTcpResolver } from '../simulator/tcp-resolver.ts'
 import type { Answer, Customer } from './support/stack.ts'
 import { useStack } from './support/use-stack.ts'
 
@@ -39,12 +40,22 @@ const rows: Row[] = catalogue.flatMap((check) =>
   ),
 )
 
-const stack = useStack({ seed: true, settings: { PROVIDER_TIMEOUT_MS: '2500' } })
+const resolver = await startTcpResolver()
+beforeEach(() => void resolver.reset())
+afterAll(() => resolver.stop())
+
+const stack = useStack({ seed: true, settings: { PROVIDER_TIMEOUT_MS: '2500', DNS_TCP: resolver.address } })
 const customers = new Map<Check, Customer>()
 
 beforeAll(async () => {
   for (const check of catalogue) customers.set(check, await stack.createCustomer({ credits_usd: 1000 }))
 })
+
+/** DNS is lost only when the TCP resolver hangs up too, so that the sweep meets the fault over HTTPS. */
+function fail(sources: Source[], fault: Fault): void {
+  for (const source of sources) stack.simulator.fail(source, fault)
+  if (sources.includes('dns')) resolver.behaviour.repliesPerConnection = 0
+}
 
 function send(check: Check, body: unknown = check.example): Promise<Answer> {
   return (customers.get(check) as Customer).check(check.name, body, { 'cache-control': 'no-cache' })
@@ -100,7 +111,7 @@ const corpusRows = rows.filter(({ sources }) => sources.every(isCorpusPart))
 
 describe.each(groupBySource(rows.filter((row) => !corpusRows.includes(row))))('%s', (_name, group) => {
   test.each(FAULTS)('%s', async (fault) => {
-    for (const source of group[0].sources) stack.simulator.fail(source, fault)
+    fail(group[0].sources, fault)
     await Promise.all(group.map((row) => expectPrescribedAnswer(row, 502, fault === '429')))
   })
 })
@@ -167,7 +178,7 @@ const decisiveRows = rows.filter(
 
 test.each(groupBySource(decisiveRows))('without %s, finding nothing is unknown and free', async (source, group) => {
   if (!corpusRows.includes(group[0])) {
-    for (const one of group[0].sources) stack.simulator.fail(one, '500')
+    fail(group[0].sources, '500')
     await Promise.all(group.map(expectNoVerdict))
     return
   }
