@@ -4,7 +4,7 @@ import { MINUTE, raceDeadline, SECOND } from '../../platform/time.ts'
 import { unexpectedStatus } from '../../providers/provider.ts'
 import { answered, type Unanswered, unanswered } from '../../verdicts/reading.ts'
 import { getSourceTitle } from '../../verdicts/sources.ts'
-import { type Cursor, cutOff, FeedError, type FeedRun, Malformed, type SyncResult } from './feed.ts'
+import { type Cursor, cutOff, FeedError, type FeedRun, Malformed, malformed, type SyncResult } from './feed.ts'
 
 export type Chunks = AsyncIterable<Uint8Array>
 export type FeedRequest = Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body'>
@@ -92,22 +92,25 @@ function isGzip(request: FeedRequest, { url, headers }: Reply<unknown>): boolean
 
 function gunzip(body: ReadableStream<Uint8Array>): Chunks {
   const chunks = readChunks(body)
+  let isEnded = false
   const packed = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const { value } = await chunks.next()
+      isEnded = !value
       if (value) controller.enqueue(value)
       else controller.close()
     },
   })
-  return readChunks(packed.pipeThrough(new DecompressionStream('gzip')))
+  // What fails to unpack while more is still coming was not cut off: it is no gzip, or is damaged.
+  return readChunks(packed.pipeThrough(new DecompressionStream('gzip')), () => (isEnded ? cutOff() : malformed()))
 }
 
-async function* readChunks(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array, undefined> {
+async function* readChunks(stream: ReadableStream<Uint8Array>, broken = cutOff): AsyncGenerator<Uint8Array, undefined> {
   const reader = stream.getReader()
   for (let size = 0; ; ) {
     const next = reader.read().catch((error) => {
       if (error instanceof FeedError) throw error
-      throw error instanceof TooLarge ? tooLarge() : cutOff()
+      throw error instanceof TooLarge ? tooLarge() : broken()
     })
     const { done, value } = await raceDeadline(next, Date.now() + LONGEST_SILENCE, () => {
       throw silent()
