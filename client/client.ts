@@ -6,6 +6,8 @@ import type {
   CheckListing,
   CheckName,
   CheckOutput,
+  KeyRestrictions,
+  NewKey,
   ScanResult,
   UsagePage,
   WebhookRegistration,
@@ -22,6 +24,11 @@ export interface CheckOptions {
   idempotencyKey?: string
   /** Asks the providers again instead of taking a cached verdict. */
   refresh?: boolean
+  /**
+   * From 100. The service answers within this time and 150 ms, with the sources that were late as `timeout`. The call is
+   * not retried, and is given up a second later if no reply has come.
+   */
+  deadlineMs?: number
   signal?: AbortSignal
 }
 
@@ -42,13 +49,16 @@ export interface Client {
   waitForScan(analysisId: string, options?: WaitOptions): Promise<ScanResult>
   account: {
     info(): Promise<Account>
-    usage(page?: { limit?: number; cursor?: string | null }): Promise<UsagePage>
+    usage(page?: { limit?: number; cursor?: string | null; key_id?: string }): Promise<UsagePage>
     listKeys(): Promise<ApiKey[]>
-    createKey(label?: string): Promise<{ api_key: string; key_id: string }>
+    createKey(label?: string, restrictions?: KeyRestrictions): Promise<NewKey>
     revokeKey(keyId: string): Promise<{ key_id: string; revoked: true }>
     configureWebhook(settings: WebhookSettings): Promise<WebhookRegistration>
   }
 }
+
+/** What a call with a deadline allows for its way there and back. */
+const TRAVEL_MS = 1000
 
 export function createClient(options: ClientOptions): Client {
   const { protocol } = new URL(options.baseUrl)
@@ -60,14 +70,15 @@ export function createClient(options: ClientOptions): Client {
     send(options, { path: `/v1/result/${encodeURIComponent(analysisId)}`, isRepeatable: true, signal })
 
   return {
-    check: (name, input, { idempotencyKey, refresh, signal } = {}) =>
-      send(options, {
+    check: (name, input, { idempotencyKey, refresh, deadlineMs, signal } = {}) =>
+      send(deadlineMs === undefined ? options : { ...options, retries: 0, timeoutMs: deadlineMs + TRAVEL_MS }, {
         path: `/v1/metered/${encodeURIComponent(name)}`,
         body: input as object,
         headers: {
           ...headers,
           'idempotency-key': idempotencyKey || createIdempotencyKey(),
           ...(refresh && { 'cache-control': 'no-cache' }),
+          ...(deadlineMs !== undefined && { 'x-rs-deadline-ms': String(deadlineMs) }),
         },
         isRepeatable: true,
         signal,
@@ -86,7 +97,7 @@ export function createClient(options: ClientOptions): Client {
       info: () => post('/v1/account/info'),
       usage: (page) => post('/v1/account/usage', page),
       listKeys: async () => (await post<{ keys: ApiKey[] }>('/v1/account/keys/list')).keys,
-      createKey: (label) => post('/v1/account/keys/create', { label }, false),
+      createKey: (label, restrictions) => post('/v1/account/keys/create', { label, ...restrictions }, false),
       revokeKey: (keyId) => post('/v1/account/keys/revoke', { key_id: keyId }),
       configureWebhook: (settings) => post('/v1/webhook/configure', settings),
     },

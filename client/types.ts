@@ -1,17 +1,38 @@
 export type * from './derived.ts'
 
-export interface ApiKey {
+/** What a key may do. Null is no restriction. */
+export interface KeyRights {
+  checks: string[] | null
+  monthly_limit_usd: number | null
+  expires_at: string | null
+  feeds: boolean
+  manage: boolean
+}
+
+/** With any of these, `feeds` and `manage` default to false. */
+export type KeyRestrictions = Partial<KeyRights>
+
+export interface NewKey extends KeyRights {
+  api_key: string
+  key_id: string
+  ignored_fields: string[]
+}
+
+export interface ApiKey extends KeyRights {
   key_id: string
   label: string | null
   last4: string
   active: boolean
   created_at: string
   revoked_at: string | null
+  /** What counts against its limit. Null without one. */
+  month_spent_usd: number | null
 }
 
 export interface UsagePage {
   rows: {
     id: string
+    key_id: string | null
     kind: string
     check: string | null
     cover: string | null
@@ -23,6 +44,7 @@ export interface UsagePage {
   }[]
   next_cursor: string | null
   daily: { day: string; check: string; calls: number; charged_usd: number }[]
+  by_key: { key_id: string | null; calls: number; charged_usd: number }[]
 }
 
 export interface WebhookSettings {

@@ -1,5 +1,5 @@
 import { DurableObject } from 'cloudflare:workers'
-import type { BudgetObject, Spender } from '../shared/egress/budget.ts'
+import type { BudgetObject, BudgetRequest } from '../shared/egress/budget.ts'
 import type { Limit } from '../shared/egress/limits.ts'
 import { getLookBackMs, getWait, type Spend } from '../shared/egress/rationing.ts'
 import type { Env } from '../shared/platform/env.ts'
@@ -23,7 +23,7 @@ export class ProviderBudgetObject extends DurableObject<Env> implements BudgetOb
       .map(({ at, party, unpaid }) => ({ at, party, unpaid: unpaid === 1 }))
   }
 
-  async take({ party, unpaid = false, spare }: Spender & { spare?: boolean }, limits: Limit[]): Promise<number> {
+  async take({ party, unpaid = false, spare }: BudgetRequest, limits: Limit[]): Promise<number> {
     const now = Date.now()
     const paused = (this.ctx.storage.kv.get<number>('paused-until') ?? 0) - now
     if (paused > 0 || limits.length === 0) return Math.max(0, paused)

@@ -1,11 +1,16 @@
 import { DurableObject } from 'cloudflare:workers'
-import { commitDecisions, readCallRecords } from '../shared/billing/commit.ts'
+import { readCallRecords } from '../shared/billing/call-records.ts'
+import { commitDecisions } from '../shared/billing/commit.ts'
 import { decide, type Hold, type TillRequest } from '../shared/billing/decide.ts'
 import { sendEvents } from '../shared/billing/metering.ts'
-import type { Bill, Call, Till, TillReply } from '../shared/billing/till.ts'
+import { type Bill, type Call, HOLD_MS, type Till, type TillReply } from '../shared/billing/till.ts'
+import type { Restraints } from '../shared/egress/budget.ts'
 import type { Env } from '../shared/platform/env.ts'
+import { amountSetting } from '../shared/platform/settings.ts'
+import type { Provider } from '../shared/verdicts/sources.ts'
 import { requestRelay } from '../shared/webhooks/notices.ts'
 import type { Bound } from './bindings.ts'
+import { FreeWorkLog } from './free-work-log.ts'
 
 interface Waiter {
   request: TillRequest
@@ -20,17 +25,26 @@ const EVENT_DELAY_MS = 200
 export class TillObject extends DurableObject<Env<Bound>> implements Till {
   readonly #holds = new Map<string, Hold>()
   readonly #waiting: Waiter[] = []
+  readonly #freeWork: FreeWorkLog
   #working = false
   #unsentEvents: string[] = []
 
   constructor(state: DurableObjectState, env: Env<Bound>) {
     super(state, env)
-    for (const [requestId, hold] of state.storage.kv.list<Hold>())
-      this.#holds.set(requestId, { ...hold, orphaned: true })
+    this.#freeWork = new FreeWorkLog(state.storage.sql)
+    for (const [requestId, hold] of state.storage.kv.list<Hold>()) {
+      this.#holds.set(requestId, { ...hold, lapsesAt: Math.min(hold.lapsesAt, Date.now() + HOLD_MS), orphaned: true })
+    }
   }
 
-  hold(call: Call, lapsesAt: number): Promise<TillReply> {
-    return this.#enqueue({ kind: 'hold', call, lapsesAt })
+  async hold(call: Call, lapsesAt: number): Promise<TillReply> {
+    const reply = await this.#enqueue({ kind: 'hold', call, lapsesAt })
+    return reply.kind === 'held' ? { ...reply, restraints: this.#freeWork.getRestraints(call.accountId) } : reply
+  }
+
+  async renew(requestId: string, lapsesAt: number): Promise<void> {
+    const hold = this.#holds.get(requestId)
+    if (hold) this.#setHold(requestId, { ...hold, lapsesAt, orphaned: false })
   }
 
   charge(bills: [Call, Bill][]): Promise<TillReply[]> {
@@ -47,6 +61,18 @@ export class TillObject extends DurableObject<Env<Bound>> implements Till {
 
   async countHolds(): Promise<number> {
     return this.#getLiveHolds().length
+  }
+
+  async noteFreeCall(party: string, sources: Provider[]): Promise<void> {
+    this.#freeWork.noteFreeCall(party, sources)
+  }
+
+  async noteVerdict(party: string): Promise<void> {
+    this.#freeWork.noteVerdict(party)
+  }
+
+  async getRestraints(party: string): Promise<Restraints | undefined> {
+    return this.#freeWork.getRestraints(party)
   }
 
   #enqueue(request: TillRequest): Promise<TillReply> {
@@ -80,10 +106,11 @@ export class TillObject extends DurableObject<Env<Bound>> implements Till {
       this.env,
       requests.map(({ call }) => call),
     )
-    const decisions = decide(requests, records, this.#getLiveHolds())
+    const decisions = decide(requests, records, this.#getLiveHolds(), amountSetting(this.env, 'OWED_LIMIT_USD'))
     await commitDecisions(this.env, decisions)
 
     for (const [requestId, hold] of decisions.holds) this.#setHold(requestId, hold)
+    for (const { call, cover } of decisions.charges) if (cover !== 'none') this.#freeWork.noteVerdict(call.accountId)
     for (const [index, reply] of decisions.replies.entries()) batch[index]?.resolve(reply)
     this.#queueEvents(decisions.charges.map(({ call }) => call.requestId))
     if (decisions.charges.some((charge) => charge.finding)) this.ctx.waitUntil(requestRelay(this.env))

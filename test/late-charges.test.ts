@@ -55,8 +55,9 @@ test('nor is a call that was refused after waiting for its twin', async () => {
   await setActive(false)
   expect((await waiting).status).toBe(401)
   stall.resolve(new Response(null, { status: 404 }))
-  expect((await twin).status).toBe(401)
+  // Its work began under a hold, so the twin is charged all the same, and is the only one to be.
+  expect((await twin).status).toBe(200)
   await setActive(true)
   expect(await deliver()).toEqual([{ kind: 'voided' }])
-  expect(await customer.info()).toMatchObject({ credits_usd: 0.1 })
+  expect(await customer.charges()).toHaveLength(2)
 })

@@ -1,5 +1,7 @@
 import type { Env } from '../platform/env.ts'
+import { toDay } from '../platform/time.ts'
 import { randomHex, sha256Hex } from '../platform/vault.ts'
+import { ALL_RIGHTS, type Rights } from './rights.ts'
 
 /** A well-formed key, not yet known to be valid. */
 export interface PresentedKey {
@@ -14,12 +16,41 @@ export interface NewKey {
   insert: D1PreparedStatement
 }
 
-export interface KeyRow {
+export interface RightsRow {
+  checks: string | null
+  monthly_limit: number | null
+  expires_at: number | null
+  may_read_feeds: number
+  may_manage: number
+}
+
+export interface KeyRow extends RightsRow {
   id: string
   label: string | null
   last4: string
   created_at: number
   revoked_at: number | null
+  /** Counted only for a key with a limit. */
+  month_spent: number
+}
+
+// SQL about a key and its account, for a query whose first two parameters are `getMoment()`.
+export const IS_LIVE = '(revoked_at IS NULL AND coalesce(api_keys.expires_at > ?1, true) AND active)'
+export const MONTH_SPENT = 'spent * (spent_month = ?2)'
+
+export function getMoment(): [now: number, month: string] {
+  const now = Date.now()
+  return [now, toDay(now).slice(0, 7)]
+}
+
+export function toRights(row: RightsRow): Rights {
+  return {
+    checks: row.checks === null ? null : JSON.parse(row.checks),
+    monthlyLimit: row.monthly_limit,
+    expiresAt: row.expires_at,
+    feeds: row.may_read_feeds === 1,
+    manage: row.may_manage === 1,
+  }
 }
 
 /**
@@ -35,20 +66,27 @@ export function createAccountId(): string {
   return `acct_${randomHex(4)}`
 }
 
-export function prepareKey(env: Env<'ACCOUNTS'>, accountId: string, label: string | null = null): NewKey {
+export function prepareKey(
+  env: Env<'ACCOUNTS'>,
+  accountId: string,
+  label: string | null = null,
+  { checks, monthlyLimit, expiresAt, feeds, manage }: Rights = ALL_RIGHTS,
+): NewKey {
   const apiKey = `rs_live_${accountId.slice(-8)}${randomHex(12)}`
   const keyId = `key_${randomHex(8)}`
+  const rights = [checks && JSON.stringify(checks), monthlyLimit, expiresAt, Number(feeds), Number(manage)]
   const insert = env.ACCOUNTS.prepare(
-    'INSERT INTO api_keys (hash, id, account_id, label, last4, created_at) VALUES (?, ?, ?, ?, ?, ?)',
-  ).bind(sha256Hex(apiKey), keyId, accountId, label, apiKey.slice(-4), Date.now())
+    `INSERT INTO api_keys (hash, id, account_id, label, last4, created_at,
+       checks, monthly_limit, expires_at, may_read_feeds, may_manage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  ).bind(sha256Hex(apiKey), keyId, accountId, label, apiKey.slice(-4), Date.now(), ...rights)
   return { apiKey, keyId, insert }
 }
 
 export async function listKeys(env: Env<'ACCOUNTS'>, accountId: string): Promise<KeyRow[]> {
   const { results } = await env.ACCOUNTS.prepare(
-    'SELECT id, label, last4, created_at, revoked_at FROM api_keys WHERE account_id = ? ORDER BY created_at',
+    `SELECT *, ${MONTH_SPENT} AS month_spent FROM api_keys WHERE account_id = ?3 ORDER BY created_at`,
   )
-    .bind(accountId)
+    .bind(...getMoment(), accountId)
     .all<KeyRow>()
   return results
 }

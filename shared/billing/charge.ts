@@ -26,7 +26,7 @@ const MOST_CHARACTERS = 1_000_000
 const LONGEST_GATHERING_MS = 8
 /** How long a request relies on another to carry its charge. That one's I/O dies with it. */
 const PATIENCE = 5 * SECOND
-const REFUSALS: TillReply['kind'][] = ['uncovered', 'unauthorised', 'conflict']
+const REFUSALS: TillReply['kind'][] = ['uncovered', 'over_limit', 'unauthorised', 'conflict']
 
 const gatherings = new Map<string, Gathering>()
 

@@ -1,75 +1,21 @@
-import type { PlanName } from '../accounts/plans.ts'
 import type { Env } from '../platform/env.ts'
-import { pack, unpack } from '../platform/packing.ts'
+import { pack } from '../platform/packing.ts'
 import { DAY, toDay } from '../platform/time.ts'
 import { getVault } from '../platform/vault.ts'
 import { insertNotices } from '../webhooks/notices.ts'
-import { type Cover, getChargedAmount } from './cover.ts'
-import type { CallRecords, Charge, Decisions } from './decide.ts'
+import { getChargedAmount } from './cover.ts'
+import type { Charge, Decisions } from './decide.ts'
 import { insertCharges } from './ledger.ts'
 import type { Call } from './till.ts'
 
 const ANSWER_LIFETIME = DAY
 
-type RecordsRow = [
-  plan: PlanName | null,
-  planCallsUsed: number,
-  freeCalls: number,
-  balance: number,
-  cardOnFile: number,
-  wantsNotices: number,
-  recordedCover: Cover | null,
-  recordedPrice: number | null,
-  answerRequestId: string | null,
-  fingerprint: string,
-  charged: number,
-  bodySealed: string,
-]
-
-/** Reads, in one query, all that `decide` needs to know about each call. */
-export async function readCallRecords(env: Env<'ACCOUNTS'>, calls: Call[]): Promise<CallRecords[]> {
-  const asked = calls.map((call) => [call.keyHash, call.requestId, call.idempotency?.hash])
-  const rows = await env.ACCOUNTS.prepare(
-    `SELECT plan, month_plan_calls * (month = ?2), free_calls, balance, card_on_file, wants_notices,
-       ledger.cover, ledger.price, answers.request_id, fingerprint, charged, body_sealed
-     FROM json_each(?1) AS asked
-     LEFT JOIN api_keys ON hash = asked.value->>0 AND revoked_at IS NULL
-     LEFT JOIN accounts ON accounts.id = api_keys.account_id AND active
-     LEFT JOIN ledger ON ledger.id = asked.value->>1
-     LEFT JOIN answers ON idempotency_hash = asked.value->>2 AND expires_at > ?3
-     ORDER BY asked.key`,
-  )
-    .bind(JSON.stringify(asked), toDay(Date.now()).slice(0, 7), Date.now())
-    .raw<RecordsRow>()
-
-  return rows.map((row) => {
-    const [
-      plan,
-      planCallsUsed,
-      freeCalls,
-      balance,
-      card,
-      notices,
-      cover,
-      price,
-      requestId,
-      fingerprint,
-      charged,
-      body,
-    ] = row
-    return {
-      account: plan && { plan, planCallsUsed, freeCalls, balance, cardOnFile: card === 1, wantsNotices: notices === 1 },
-      recorded: price === null ? null : { cover, price },
-      answer: requestId ? { requestId, fingerprint, charged, data: unpack(getVault(env), 'answer', body) } : null,
-    }
-  })
-}
-
 /** Writes a batch's decisions in one transaction. */
 export async function commitDecisions(env: Env<'ACCOUNTS'>, { charges, replayed, annulled }: Decisions): Promise<void> {
-  const rows = charges.map(({ call, cover, price }) => ({
+  const rows = charges.map(({ call, keyId, cover, price }) => ({
     id: call.requestId,
     accountId: call.accountId,
+    keyId,
     check: call.check,
     cover,
     price,
@@ -125,8 +71,8 @@ function prepareAnnulment(env: Env<'ACCOUNTS'>, { requestId, accountId }: Call):
       `UPDATE ledger SET event = 'cancelled' WHERE id = ?1 AND event = 'pending' AND ${unseen}`,
     ).bind(requestId),
     env.ACCOUNTS.prepare(
-      `INSERT INTO ledger (id, account_id, kind, check_name, cover, price, delta, owed_delta, calls, day, event, created_at)
-       SELECT 'reversal:' || ?1, account_id, 'reversal', check_name, cover, price, ${credit}, -${unowed}, -calls, day,
+      `INSERT INTO ledger (id, account_id, key_id, kind, check_name, cover, price, delta, owed_delta, calls, day, event, created_at)
+       SELECT 'reversal:' || ?1, account_id, key_id, 'reversal', check_name, cover, price, ${credit}, -${unowed}, -calls, day,
          iif(event = 'cancelled', NULL, 'pending'), ?2
        FROM ledger JOIN accounts ON accounts.id = account_id WHERE ledger.id = ?1 AND kind = 'charge' AND ${unseen}
        ON CONFLICT (id) DO NOTHING`,

@@ -9,6 +9,8 @@ export interface Funds {
   freeCalls: number
   balance: Micros
   card: boolean
+  /** How much more it may come to owe. */
+  debtLeft: Micros
 }
 
 const DEAREST_FREE_CALL = usd(0.5)
@@ -20,7 +22,7 @@ export function chooseCover(funds: Funds, price: Micros, mayOwe: boolean): Cover
   if (funds.freeCalls > 0 && price <= DEAREST_FREE_CALL) return 'free'
   if (funds.balance >= price) return 'credits'
   if (funds.card) return 'card'
-  return mayOwe ? 'owed' : null
+  return mayOwe && funds.debtLeft >= price ? 'owed' : null
 }
 
 /** Takes a call out of the funds, or with `calls` of -1 puts it back. */
@@ -28,6 +30,7 @@ export function spend(funds: Funds, { cover, price }: { cover: Cover; price: Mic
   if (cover === 'plan') funds.planCalls -= calls
   if (cover === 'free') funds.freeCalls -= calls
   if (cover === 'credits') funds.balance -= calls * price
+  if (cover === 'owed') funds.debtLeft -= calls * price
 }
 
 /** The money that a call costs its caller. */

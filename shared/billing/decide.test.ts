@@ -4,7 +4,16 @@ import { usd } from '../platform/money.ts'
 import { decide, type Hold } from './decide.ts'
 
 const PRICE = usd(0.1)
-const EMPTY = { plan: 'personal', planCallsUsed: 0, freeCalls: 0, balance: 0, cardOnFile: false, wantsNotices: false }
+const EMPTY = {
+  plan: 'personal',
+  planCallsUsed: 0,
+  freeCalls: 0,
+  balance: 0,
+  owed: 0,
+  cardOnFile: false,
+  wantsNotices: false,
+}
+const LIVE = { id: 'key_1', isLive: true, limitLeft: null }
 const VERDICT = { isVerdict: true, isFinding: false }
 
 const call = (requestId: string, more = {}) => ({
@@ -21,8 +30,14 @@ const charge = (id: string, more = {}, bill: object = VERDICT) => ({ kind: 'char
 const under = (fingerprint = 'same') => ({ idempotency: { hash: 'key', fingerprints: [fingerprint] } })
 
 function run(requests: any[], account: object | null, { holds = [] as Hold[], ...stored } = {}) {
-  const records: any = { account: account && { ...EMPTY, ...account }, recorded: null, answer: null, ...stored }
-  const decisions = decide(requests, Array(requests.length).fill(records), holds)
+  const records: any = {
+    key: account && LIVE,
+    account: account && { ...EMPTY, ...account },
+    recorded: null,
+    answer: null,
+    ...stored,
+  }
+  const decisions = decide(requests, Array(requests.length).fill(records), holds, 3 * PRICE)
   return {
     ...decisions,
     kinds: decisions.replies.map(({ kind }) => kind),
@@ -50,8 +65,10 @@ describe('what covers a call', () => {
     expect(run(requests, { freeCalls: 2 }).kinds).toEqual(['uncovered', 'charged'])
   })
 
-  test('a call that may be owed is not refused', () => {
-    expect(run([charge('a', { mayOwe: true })], {}).covers).toEqual(['owed'])
+  test('a call may be owed up to the limit on debt, holds included', () => {
+    const owing = { mayOwe: true }
+    const { kinds, covers } = run([charge('a', owing), hold('b', owing), charge('c', owing)], { owed: PRICE })
+    expect([kinds, covers]).toEqual([['charged', 'held', 'uncovered'], ['owed']])
   })
 
   test('a dead key is refused before anything else', () => {
@@ -85,6 +102,42 @@ describe('holds', () => {
     const held = (accountId: string): Hold[] => [{ call: call('old', { accountId }), cover: 'credits', lapsesAt: 1 }]
     expect(run([hold('a')], { balance: PRICE }, { holds: held('acct_1') }).kinds).toEqual(['uncovered'])
     expect(run([hold('a')], { balance: PRICE }, { holds: held('acct_2') }).kinds).toEqual(['held'])
+  })
+})
+
+describe('a key', () => {
+  const held: Hold[] = [{ call: call('a'), cover: 'credits', lapsesAt: 1 }]
+
+  test('counts the list price of its verdicts and holds against its limit, whatever covers them', () => {
+    const requests = [
+      charge('a', {}, { isVerdict: false }),
+      charge('b'),
+      hold('c'),
+      hold('d'),
+      charge('e', { price: 0 }),
+      charge('c'),
+    ]
+    const { kinds } = run(requests, { plan: 'intel_999' }, { key: { ...LIVE, limitLeft: 2 * PRICE } })
+    expect(kinds).toEqual(['charged', 'charged', 'held', 'over_limit', 'charged', 'charged'])
+  })
+
+  test("is not limited by another key's holds", () => {
+    const stored = { key: { ...LIVE, limitLeft: PRICE }, holds: held }
+    expect(run([hold('b', { keyHash: 'other' })], { balance: 2 * PRICE }, stored).kinds).toEqual(['held'])
+  })
+
+  test('that is revoked in mid-call pays for the work under its hold, and starts no more', () => {
+    const stored = { key: { ...LIVE, isLive: false }, holds: held }
+    const { kinds } = run([charge('a'), charge('b'), hold('c')], { balance: 3 * PRICE }, stored)
+    expect(kinds).toEqual(['charged', 'unauthorised', 'unauthorised'])
+  })
+
+  test('owes for held work whose money has gone meanwhile', () => {
+    expect(run([charge('a')], {}, { holds: held }).covers).toEqual(['owed'])
+  })
+
+  test('waits for a hold from before a restart, instead of being refused because of it', () => {
+    expect(run([hold('b')], { balance: PRICE }, { holds: [{ ...held[0], orphaned: true }] }).kinds).toEqual(['busy'])
   })
 })
 

@@ -25,12 +25,20 @@ export interface StoredAnswer {
 
 /** What the database says about one request. */
 export interface CallRecords {
-  /** Null unless the key is valid and its account active. */
+  /** Both are null for a key that never existed. */
+  key: {
+    id: string
+    /** It is neither revoked nor expired, and its account is active. */
+    isLive: boolean
+    /** What its monthly limit leaves, holds aside. Null without a limit. */
+    limitLeft: Micros | null
+  } | null
   account: {
     plan: PlanName
     planCallsUsed: number
     freeCalls: number
     balance: Micros
+    owed: Micros
     cardOnFile: boolean
     wantsNotices: boolean
   } | null
@@ -41,6 +49,7 @@ export interface CallRecords {
 
 export interface Charge {
   call: Call
+  keyId: string
   cover: Cover
   price: Micros
   /** To keep under the idempotency key. */
@@ -60,7 +69,12 @@ export interface Decisions {
 }
 
 /** Decides a batch of requests in order. It is pure: nothing counts until the decisions are committed. */
-export function decide(requests: TillRequest[], records: CallRecords[], currentHolds: Hold[]): Decisions {
+export function decide(
+  requests: TillRequest[],
+  records: CallRecords[],
+  currentHolds: Hold[],
+  owedLimit: Micros,
+): Decisions {
   const decisions: Decisions = { replies: [], charges: [], replayed: [], annulled: [], holds: new Map() }
   const holds = new Map(currentHolds.map((hold) => [hold.call.requestId, hold]))
   const fundsByAccount = new Map<string, Funds>()
@@ -85,6 +99,7 @@ export function decide(requests: TillRequest[], records: CallRecords[], currentH
       freeCalls: account.freeCalls,
       balance: account.balance,
       card: account.cardOnFile && plan.overflowsToCard,
+      debtLeft: owedLimit - account.owed,
     }
     for (const { call, cover } of holds.values()) {
       if (call.accountId === accountId) spend(funds, { cover, price: call.price })
@@ -111,10 +126,22 @@ export function decide(requests: TillRequest[], records: CallRecords[], currentH
     return null
   }
 
-  const record = (call: Call, bill: Bill, wanted: Cover, funds: Funds, wantsNotices: boolean): TillReply => {
-    const charge: Charge = bill.isVerdict
-      ? { call, cover: wanted, price: call.price }
-      : { call, cover: 'none', price: 0 }
+  const isWithinLimit = (call: Call, limitLeft: Micros | null) => {
+    if (limitLeft === null || call.price === 0) return true
+    const paid = decisions.charges.filter(({ cover }) => cover !== 'none')
+    const own = [...holds.values(), ...paid].filter((one) => one.call.keyHash === call.keyHash)
+    return own.reduce((sum, one) => sum + one.call.price, call.price) <= limitLeft
+  }
+
+  /** A hold from before a restart is soon either renewed or gone, so a call that it may be in the way of waits. */
+  const refuse = ({ accountId }: Call, kind: 'uncovered' | 'over_limit'): TillReply => {
+    const isInDoubt = [...holds.values()].some(({ orphaned, call }) => orphaned && call.accountId === accountId)
+    return { kind: isInDoubt ? 'busy' : kind }
+  }
+
+  const record = (wanted: Charge, bill: Bill, funds: Funds, wantsNotices: boolean): TillReply => {
+    const { call } = wanted
+    const charge: Charge = bill.isVerdict ? wanted : { ...wanted, cover: 'none', price: 0 }
     const amount = getChargedAmount(charge.cover, charge.price)
     spend(funds, charge)
     if (bill.data && call.idempotency && charge.cover !== 'none') {
@@ -133,8 +160,10 @@ export function decide(requests: TillRequest[], records: CallRecords[], currentH
     return { kind: 'charged', amount }
   }
 
-  const decideOne = (request: TillRequest, { account, recorded, answer }: CallRecords): TillReply => {
+  const decideOne = (request: TillRequest, { key, account, recorded, answer }: CallRecords): TillReply => {
     const { call } = request
+    // Work that began under a hold is charged, whatever has happened to the key or the funds since.
+    const wasHeld = request.kind === 'charge' && holds.has(call.requestId)
     dropHold(call.requestId)
     if (request.kind === 'annul') {
       decisions.annulled.push(call)
@@ -148,7 +177,7 @@ export function decide(requests: TillRequest[], records: CallRecords[], currentH
         ? { kind: 'charged', amount: getChargedAmount(recorded.cover, recorded.price) }
         : { kind: 'voided' }
     }
-    if (!account) return { kind: 'unauthorised' }
+    if (!key || !account || !(key.isLive || wasHeld)) return { kind: 'unauthorised' }
 
     const earlier = call.idempotency && (newAnswers.get(call.idempotency.hash) ?? answer)
     if (earlier) return replay(call, earlier)
@@ -156,10 +185,13 @@ export function decide(requests: TillRequest[], records: CallRecords[], currentH
     // A charge has its answer already: it goes ahead, and the rival gets that answer as a replay.
     if (rival && (request.kind === 'hold' || rival.kind === 'conflict')) return rival
 
+    if (!wasHeld && !isWithinLimit(call, key.limitLeft)) return rival ?? refuse(call, 'over_limit')
     const funds = getFunds(call.accountId, account)
-    const cover = chooseCover(funds, call.price, call.mayOwe)
-    if (!cover) return rival ?? { kind: 'uncovered' }
-    if (request.kind === 'charge') return record(call, request.bill, cover, funds, account.wantsNotices)
+    const cover = chooseCover(funds, call.price, call.mayOwe) ?? (wasHeld ? 'owed' : null)
+    if (!cover) return rival ?? refuse(call, 'uncovered')
+    if (request.kind === 'charge') {
+      return record({ call, keyId: key.id, cover, price: call.price }, request.bill, funds, account.wantsNotices)
+    }
 
     const hold = { call, cover, lapsesAt: request.lapsesAt }
     spend(funds, { cover, price: call.price })

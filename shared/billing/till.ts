@@ -1,7 +1,9 @@
+import type { Restraints } from '../egress/budget.ts'
 import type { Env, ObjectNamespace } from '../platform/env.ts'
 import { logError } from '../platform/log.ts'
 import type { Micros } from '../platform/money.ts'
 import { SECOND, sleep } from '../platform/time.ts'
+import type { Provider } from '../verdicts/sources.ts'
 
 /** Holds and queued annulments store it as it is. */
 export interface Call {
@@ -30,29 +32,41 @@ export interface Bill {
 }
 
 export type TillReply =
-  | { kind: 'held' }
+  | { kind: 'held'; restraints?: Restraints | undefined }
   | { kind: 'charged'; amount: Micros }
   | { kind: 'replayed'; amount: Micros; data: string }
-  /** Another request is at work under the same idempotency key. */
+  /** Another request is at work under the same idempotency key, or a hold that a crash may have left is in the way. */
   | { kind: 'busy' }
   /** The idempotency key was used for another request. */
   | { kind: 'conflict' }
   | { kind: 'uncovered' }
+  /** The key's monthly limit would be passed. */
+  | { kind: 'over_limit' }
   | { kind: 'unauthorised' }
   | { kind: 'voided' }
 
 /**
  * Gathers concurrent charges into one commit, and keeps the holds. It keeps no money, and it checks the key in every
- * request. Each method can be repeated safely.
+ * request. Whatever concerns money can be repeated safely.
  */
 export interface Till {
   hold(call: Call, lapsesAt: number): Promise<TillReply>
   charge(bills: [Call, Bill][]): Promise<TillReply[]>
+  /** Extends a hold that has not lapsed. */
+  renew(requestId: string, lapsesAt: number): Promise<void>
   release(requestId: string): Promise<void>
   /** Makes sure that a request is not charged: reverses its charge if that landed, and bars it from landing later. */
   annul(call: Call): Promise<TillReply>
   countHolds(): Promise<number>
+  /** `party` is an account's id, or a keyed hash of a payer. */
+  noteFreeCall(party: string, sources: Provider[]): Promise<void>
+  /** These two are for payers. An account's come with its charges and its holds. */
+  noteVerdict(party: string): Promise<void>
+  getRestraints(party: string): Promise<Restraints | undefined>
 }
+
+/** A hold lapses this long after it was taken or last renewed, so that a crash leaves none for longer. */
+export const HOLD_MS: number = 10 * SECOND
 
 declare module '../platform/env.ts' {
   interface Bindings {
@@ -69,12 +83,12 @@ declare module '../platform/env.ts' {
  */
 export const TILL_NAMES: string[] = ['0', '1', '2', '3']
 
-export function getTillName(accountId: string): string {
-  return String(Number.parseInt(accountId.slice(-2), 16) % TILL_NAMES.length)
+export function getTillName(party: string): string {
+  return String(Number.parseInt(party.slice(-2), 16) % TILL_NAMES.length)
 }
 
-export function getTill(env: Env<'TILLS'>, accountId: string): Till {
-  return env.TILLS.getByName(getTillName(accountId))
+export function getTill(env: Env<'TILLS'>, party: string): Till {
+  return env.TILLS.getByName(getTillName(party))
 }
 
 async function tryThrice<T>(event: string, call: Call, attempt: () => Promise<T>): Promise<T> {
@@ -94,15 +108,16 @@ export function askTill<T>(env: Env<'TILLS'>, call: Call, ask: (till: Till) => P
   return tryThrice('till.retry', call, () => ask(getTill(env, call.accountId)))
 }
 
-/** Waits out another request under the same idempotency key. Its hold ends, at the latest by lapsing. */
+/** Waits out another request's hold, which ends at the latest by lapsing. Past `giveUpAt` the reply stays `busy`. */
 export async function askInTurn(
   env: Env<'TILLS'>,
   call: Call,
   ask: (till: Till) => Promise<TillReply>,
+  giveUpAt: number = Number.POSITIVE_INFINITY,
 ): Promise<TillReply> {
   for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
     const reply = await askTill(env, call, ask)
-    if (reply.kind !== 'busy') return reply
+    if (reply.kind !== 'busy' || Date.now() + pause > giveUpAt) return reply
     await sleep(pause)
   }
 }

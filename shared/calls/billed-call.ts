@@ -1,21 +1,21 @@
 import { LRUCache } from 'lru-cache'
 import type { PresentedKey } from '../accounts/keys.ts'
 import { charge } from '../billing/charge.ts'
-import { askInTurn, askTill, type Bill, type Call, type TillReply } from '../billing/till.ts'
+import { askInTurn, type Call, HOLD_MS, type TillReply } from '../billing/till.ts'
 import type { CheckBinding, CheckWith } from '../checks/check.ts'
-import { type CallOptions, createCheckContext, getDeadlineMs, getLongestRunMs, runCheck } from '../checks/run-check.ts'
+import { type CallOptions, createCheckContext, getDeadlineMs, outOfTime, runCheck } from '../checks/run-check.ts'
 import type { Binding, Env } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
-import { logError } from '../platform/log.ts'
 import { formatUsd, type Micros } from '../platform/money.ts'
-import { SECOND } from '../platform/time.ts'
 import { getVault, sha256Hex } from '../platform/vault.ts'
-import { authenticate, authorise, invalidKey, type Principal } from './principal.ts'
+import { trackWork } from './free-work.ts'
+import { type KeptHold, keepHold } from './hold.ts'
+import { authenticate, authorise, invalidKey, isAllowed, type Principal } from './principal.ts'
 
 export type BilledCallBinding = CheckBinding | 'JOBS' | 'TILLS'
 
 export interface BilledCall<Extra extends Binding = Binding>
-  extends Pick<CallOptions, 'origin' | 'refresh' | 'waitUntil'> {
+  extends Pick<CallOptions, 'origin' | 'refresh' | 'answerBy' | 'waitUntil'> {
   /** Made by us, and also the id of the call's ledger row. */
   requestId: string
   /** It is verified while the cache is read, which saves a round trip. */
@@ -26,8 +26,6 @@ export interface BilledCall<Extra extends Binding = Binding>
   idempotencyKey?: string | undefined
   /** When nothing covers the call, it is recorded as owed instead of being refused. */
   mayOwe?: boolean
-  /** Aborted once nobody waits for the answer. */
-  signal?: AbortSignal
 }
 
 export interface BilledAnswer {
@@ -37,9 +35,6 @@ export interface BilledAnswer {
   /** It is the stored answer of an earlier call, which paid for it. */
   replayed: boolean
 }
-
-/** A hold outlasts its check by this much, which is time enough to charge. */
-const CHARGING_MS = 10 * SECOND
 
 /** Keys that were valid when last read. It only spares a read: the till checks the key again before any answer. */
 const principals = new LRUCache<string, Principal>({ max: 10_000 })
@@ -59,41 +54,49 @@ async function runAndCharge<Extra extends Binding>(
   env: Env<BilledCallBinding | NoInfer<Extra>>,
   request: BilledCall<Extra>,
 ): Promise<BilledAnswer> {
-  const { key, check, input, origin, refresh, waitUntil, signal } = request
+  const { key, check, input, origin, refresh, answerBy } = request
   const call = describeCall(env, request)
   const { accountId, idempotency } = call
   const retryId = idempotency && `${idempotency.hash}.${idempotency.fingerprints[0]}`
-  const options = { party: accountId, accountId, origin, refresh, retryId, waitUntil }
+  const tracker = trackWork(env, accountId, request.waitUntil)
+  const options = { party: accountId, accountId, origin, refresh, retryId, answerBy, ...tracker.options }
 
   let context = createCheckContext<Extra>(env, getDeadlineMs(check), options)
-  const [principal, isCached] = await Promise.all([
-    principals.get(key.hash) ?? authenticate(env, key),
+  const [, isCached] = await Promise.all([
+    admitCall(env, key, check.name),
     check.cacheEntry ? context.cache.has(check.cacheEntry(input)) : false,
   ])
-  principals.set(key.hash, principal)
-  authorise(principal, { check: check.name })
 
+  let hold: KeptHold | undefined
   if (!isCached) {
-    const lifetime = getLongestRunMs(check) + CHARGING_MS
-    const reply = await askInTurn(env, call, (till) => till.hold(call, Date.now() + lifetime))
+    const reply = await askInTurn(env, call, (till) => till.hold(call, Date.now() + HOLD_MS), answerBy)
     if (reply.kind !== 'held') return toAnswer(call, reply, origin)
+    hold = keepHold(env, call)
     // The deadline counts from the hold, which may have had to wait. The cache keeps the read that it has made.
-    context = { ...createCheckContext<Extra>(env, getDeadlineMs(check), options), cache: context.cache }
+    const held = createCheckContext<Extra>(env, getDeadlineMs(check), { ...options, restraints: reply.restraints })
+    context = { ...held, cache: context.cache }
   }
 
-  let data: string
-  let bill: Bill
   try {
-    const result = await runCheck(check, input, context)
-    // Without an idempotency key, nobody can come back for this answer.
-    if (signal?.aborted && !idempotency) throw new Refusal('invalid_request', 'The caller hung up.')
-    data = JSON.stringify(result.data)
-    bill = { isVerdict: result.isChargeable, isFinding: result.isNews, ...((result.isNews || idempotency) && { data }) }
-  } catch (error) {
-    if (!isCached) await release(env, call)
-    throw error
+    const result = await runCheck(check, input, context).catch(async (error) => {
+      await Promise.all([hold?.release(), tracker.countAsFree({ error })])
+      throw error
+    })
+    const { isChargeable, isNews } = result
+    const data = JSON.stringify(result.data)
+    const bill = { isVerdict: isChargeable, isFinding: isNews, ...((isNews || idempotency) && { data }) }
+    const [reply] = await Promise.all([charge(env, call, bill), isChargeable || tracker.countAsFree({ result })])
+    return toAnswer(call, reply, origin, data)
+  } finally {
+    hold?.stopRenewing()
   }
-  return toAnswer(call, await charge(env, call, bill), origin, data)
+}
+
+async function admitCall(env: Env<'ACCOUNTS'>, key: PresentedKey, check: string): Promise<void> {
+  const known = principals.get(key.hash)
+  // Before a refusal the key is read again, since a 401 comes before a 403.
+  if (known && isAllowed(known, { check })) return
+  principals.set(key.hash, authorise(await authenticate(env, key), { check }))
 }
 
 function describeCall(env: Env, { requestId, key, check, input, idempotencyKey, mayOwe = false }: BilledCall): Call {
@@ -111,12 +114,6 @@ function describeCall(env: Env, { requestId, key, check, input, idempotencyKey, 
   return { ...call, idempotency: { hash: sha256Hex(`${accountId}\n${idempotencyKey}`), fingerprints } }
 }
 
-async function release(env: Env<'TILLS'>, call: Call): Promise<void> {
-  await askTill(env, call, (till) => till.release(call.requestId)).catch((error) =>
-    logError('hold.release_failed', error, { request_id: call.requestId }),
-  )
-}
-
 function toAnswer(call: Call, reply: TillReply, origin: string, data = ''): BilledAnswer {
   switch (reply.kind) {
     case 'charged':
@@ -125,9 +122,25 @@ function toAnswer(call: Call, reply: TillReply, origin: string, data = ''): Bill
       return { data: reply.data, charged: reply.amount, replayed: true }
     case 'conflict':
       throw new Refusal('conflict', 'Idempotency-Key was already used for another request.', { status: 400 })
+    case 'busy':
+      throw outOfTime()
+    case 'over_limit':
+      // The routes on which a call may be owed never answer 402.
+      throw new Refusal(
+        'limit_reached',
+        `This call costs $${formatUsd(call.price)}, which would pass the key's monthly limit.`,
+        { status: call.mayOwe ? 429 : 402 },
+      )
     case 'uncovered': {
+      const body = { topup_url: `${origin}/topup` }
+      if (call.mayOwe) {
+        throw new Refusal('limit_reached', 'This account owes as much as it may. Add credit first.', {
+          status: 429,
+          body,
+        })
+      }
       const message = `This call costs $${formatUsd(call.price)}, and no plan, free call, credit or card covers it.`
-      throw new Refusal('payment_required', message, { body: { topup_url: `${origin}/topup` } })
+      throw new Refusal('payment_required', message, { body })
     }
     case 'unauthorised':
       principals.delete(call.keyHash)

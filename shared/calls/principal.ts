@@ -1,5 +1,6 @@
-import type { PresentedKey } from '../accounts/keys.ts'
+import { getMoment, IS_LIVE, type PresentedKey, type RightsRow, toRights } from '../accounts/keys.ts'
 import { type PlanName, plans } from '../accounts/plans.ts'
+import { mayRun, type Rights } from '../accounts/rights.ts'
 import type { Env } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
 
@@ -8,6 +9,7 @@ export interface Principal {
   accountId: string
   keyId: string
   plan: PlanName
+  rights: Rights
 }
 
 /**
@@ -17,28 +19,38 @@ export interface Principal {
 export type Action = 'read' | 'manage' | 'share' | 'feeds' | { check: string }
 
 export function invalidKey(): Refusal {
-  return new Refusal('invalid_key', 'The API key is invalid or deactivated.')
+  return new Refusal('invalid_key', 'The API key is invalid, expired or deactivated.')
 }
 
 /** The only place that turns a key into a principal. */
 export async function authenticate(env: Env<'ACCOUNTS'>, key: PresentedKey): Promise<Principal> {
-  const principal = await env.ACCOUNTS.prepare(
-    `SELECT accounts.id AS accountId, api_keys.id AS keyId, plan FROM api_keys JOIN accounts ON accounts.id = account_id
-     WHERE hash = ? AND revoked_at IS NULL AND active`,
+  const row = await env.ACCOUNTS.prepare(
+    `SELECT api_keys.*, plan FROM api_keys JOIN accounts ON accounts.id = account_id WHERE hash = ?3 AND ${IS_LIVE}`,
   )
-    .bind(key.hash)
-    .first<Principal>()
-  if (!principal) throw invalidKey()
+    .bind(...getMoment(), key.hash)
+    .first<RightsRow & { id: string; account_id: string; plan: PlanName }>()
+  if (!row) throw invalidKey()
+  return { accountId: row.account_id, keyId: row.id, plan: row.plan, rights: toRights(row) }
+}
+
+/** The only place that decides what a principal may do. Its monthly limit is money, which the till keeps. */
+export function authorise(principal: Principal, action: Action): Principal {
+  const objection = findObjection(principal, action)
+  if (objection) throw new Refusal('forbidden', objection)
   return principal
 }
 
-/** The only place that decides what a principal may do. */
-export function authorise(principal: Principal, action: Action): Principal {
-  if (action === 'share' && principal.plan === 'personal') {
-    throw new Refusal('forbidden', 'This route needs a subscription.')
+export function isAllowed(principal: Principal, action: Action): boolean {
+  return findObjection(principal, action) === null
+}
+
+function findObjection({ plan, rights }: Principal, action: Action): string | null {
+  if (typeof action === 'object') return mayRun(rights, action.check) ? null : `This key may not run ${action.check}.`
+  if (action === 'read') return null
+  if (action === 'feeds') {
+    if (!rights.feeds) return 'This key may not read the feeds. That takes one made with feeds: true.'
+    return plans[plan].intelAccess ? null : 'The feeds need a threat-intelligence subscription.'
   }
-  if (action === 'feeds' && !plans[principal.plan].intelAccess) {
-    throw new Refusal('forbidden', 'The feeds need a threat-intelligence subscription.')
-  }
-  return principal
+  if (!rights.manage) return 'This key may not manage the account. That takes one made with manage: true.'
+  return action === 'share' && plan === 'personal' ? 'This route needs a subscription.' : null
 }

@@ -23,6 +23,8 @@ export interface CheckContext<Extra extends Binding = never> extends ProviderCon
   origin: string
   /** Epoch ms. `egress` sends nothing after it. */
   deadline: number
+  /** The caller has brought the deadline forward. */
+  isHurried: boolean
   waitUntil: WaitUntil
 }
 

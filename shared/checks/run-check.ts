@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { createBudget } from '../egress/budget.ts'
-import { createEgress } from '../egress/egress.ts'
+import { createBudget, type Spender } from '../egress/budget.ts'
+import { createEgress, type EgressOptions } from '../egress/egress.ts'
 import type { Binding, Env, WaitUntil } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
 import type { Micros } from '../platform/money.ts'
@@ -10,16 +10,15 @@ import { consultedSchema, NoVerdict } from '../verdicts/coverage.ts'
 import { type Judgement, judge } from '../verdicts/judge.ts'
 import type { Check, CheckBinding, CheckContext, CheckWith, CommonData } from './check.ts'
 
-export interface CallOptions {
-  /** An account id, a payer's address, or a hash of an anonymous caller's address. */
-  party: string
+export interface CallOptions extends Spender {
   accountId: string | null
-  /** Nobody pays for this call. */
-  unpaid?: boolean
   origin: string
   /** The caller sent `Cache-Control: no-cache`. */
   refresh: boolean
   retryId?: string
+  /** Epoch ms by which the caller wants the answer. */
+  answerBy?: number | undefined
+  onAnswer?: EgressOptions['onAnswer']
   waitUntil: WaitUntil
 }
 
@@ -29,6 +28,10 @@ export interface CheckResult extends Omit<Judgement, 'outcome'> {
 
 /** After its deadline a check has this long to put together what it has. */
 const WRAP_UP = 10 * SECOND
+/** A caller in a hurry is promised the reply within 150 ms, and the charge needs some of those. */
+const HURRIED_WRAP_UP = 100
+/** Cloudflare ends a request's work 30 seconds after its reply. */
+const LONGEST_AFTERWARDS = 25 * SECOND
 
 export function getDeadlineMs(check: Check): number {
   return check.deadlineMs ?? 25 * SECOND
@@ -63,19 +66,27 @@ export function createCheckContext<Extra extends Binding = never>(
   deadlineMs: number,
   options: CallOptions,
 ): CheckContext<Extra> {
-  const { party, accountId, origin, refresh, retryId, waitUntil } = options
-  const deadline = Date.now() + deadlineMs
+  const { party, accountId, origin, refresh, retryId, onAnswer, waitUntil } = options
+  const usual = Date.now() + deadlineMs
+  const answerBy = options.answerBy && options.answerBy < usual ? options.answerBy : undefined
+  const deadline = answerBy ? Math.min(usual, answerBy + LONGEST_AFTERWARDS) : usual
   return {
     env,
     settings: env,
     accountId,
     retryId,
     origin,
-    deadline,
+    deadline: answerBy ?? deadline,
+    isHurried: answerBy !== undefined,
     waitUntil,
-    egress: createEgress({ settings: env, deadline, budget: createBudget(env, options) }),
-    cache: createVerdictCache(env, { owner: party, refresh, deadline, waitUntil }),
+    egress: createEgress({ settings: env, deadline, answerBy, onAnswer, budget: createBudget(env, options) }),
+    cache: createVerdictCache(env, { owner: party, refresh, deadline, answerBy, waitUntil }),
   }
+}
+
+export function outOfTime(): Refusal {
+  const message = 'No verdict: the check did not finish in time. A retry may help.'
+  return new Refusal('no_verdict', message, { status: 500, retryable: true })
 }
 
 /** Runs a check on parsed input. It throws a `Refusal` where there is no answer to give. */
@@ -85,17 +96,15 @@ export async function runCheck<Extra extends Binding>(
   context: CheckContext<NoInfer<Extra>>,
 ): Promise<CheckResult> {
   try {
-    const verdict = await raceDeadline(check.run(input, context), context.deadline + WRAP_UP, () => {
-      throw new Refusal('no_verdict', 'No verdict: the check did not finish in time. A retry may help.', {
-        status: 500,
-        retryable: true,
-      })
+    const end = context.deadline + (context.isHurried ? HURRIED_WRAP_UP : WRAP_UP)
+    const verdict = await raceDeadline(check.run(input, context), end, () => {
+      throw outOfTime()
     })
     const { data, degraded, consulted } = verdict
     const { outcome, ...consequences } = judge(verdict)
     return { ...consequences, data: { ...data, outcome, degraded, checked_at: toIso(Date.now()), consulted } }
   } catch (error) {
     const isUnlisted429 = error instanceof NoVerdict && error.status === 429 && !getFailures(check).includes(429)
-    throw isUnlisted429 ? new Refusal(error.code, error.message, { ...error.extras, status: 502 }) : error
+    throw isUnlisted429 ? new NoVerdict(error.gaps, 502) : error
   }
 }

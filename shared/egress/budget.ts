@@ -8,14 +8,29 @@ import { getLimits, isRationed, type Limit } from './limits.ts'
 import { NotYet } from './scheduler.ts'
 
 export interface Spender {
+  /** An account id, a payer's address, or a hash of an anonymous caller's address. */
   party: string
+  /** Nobody pays for this call. */
   unpaid?: boolean
+  restraints?: Restraints | undefined
+}
+
+/** What follows for a party from the free work that providers have done for it. */
+export interface Restraints {
+  /** The providers that it may not ask, each with the seconds until it may again. */
+  barred: Partial<Record<Provider, number>>
+  /** The providers whose budget it shares with unpaid traffic. */
+  unpaid: Provider[]
+}
+
+export interface BudgetRequest extends Pick<Spender, 'party' | 'unpaid'> {
+  spare?: boolean
 }
 
 /** One provider's budget, shared by all Workers. */
 export interface BudgetObject {
   /** 0 when the request may be sent, and is counted; otherwise the milliseconds until one could be. */
-  take(spender: Spender & { spare?: boolean }, limits: Limit[]): Promise<number>
+  take(request: BudgetRequest, limits: Limit[]): Promise<number>
   pause(ms: number): Promise<void>
 }
 
@@ -30,9 +45,16 @@ const PATIENCE = 3 * SECOND
 /** Where a provider takes a request or two a second, a batch has to queue for longer. */
 const PACED_PATIENCE = 15 * SECOND
 
-export function createBudget(env: Env<'BUDGETS'>, { party, unpaid }: Spender): Budget {
+export function createBudget(env: Env<'BUDGETS'>, spender: Spender): Budget {
+  const { party, restraints } = spender
   return {
     async take({ source, spare }, { since, deadline }) {
+      const barredFor = restraints?.barred[source]
+      if (barredFor) {
+        const reason = 'has answered too many of your calls that were not charged'
+        return unanswered(source, 'rate_limited', reason, { retryAfter: barredFor })
+      }
+      const unpaid = spender.unpaid || restraints?.unpaid.includes(source)
       if (!isRationed(source, env)) return null
       const limits = getLimits(source, env)
       const isPaced = limits.some(({ windowMs }) => windowMs <= SECOND)

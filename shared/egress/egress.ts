@@ -20,8 +20,6 @@ export interface OutboundRequest {
   maxRedirects?: number
   /** Fetches a file that an API call named, and so takes nothing from the provider's budget. */
   download?: boolean
-  /** One of many that only enrich: it is sent only while half of the provider's budget is unspent. */
-  spare?: boolean
 }
 
 export interface Reply<Body = Uint8Array> {
@@ -45,6 +43,10 @@ export interface Egress {
   throttled(source: Provider, retryAfter?: number): Promise<Unanswered>
   /** The same connections and budget, with an earlier deadline. */
   until(deadline: number): Egress
+  /** The same without the deadline of a caller in a hurry, for a lookup that goes on to fill the cache. */
+  unhurried(): Egress
+  /** The same, sending only while half of a provider's budget is unspent: for work that enriches, or may go unpaid. */
+  sparing(): Egress
   /** The same connections and budget, of which these requests get only a share. */
   within(share: Share): Egress
 }
@@ -62,7 +64,7 @@ export interface Share {
 export interface Budget {
   /** Null when one request may be sent now. `since` is when it first asked; it never waits past `deadline`. */
   take(
-    request: Pick<OutboundRequest, 'source' | 'spare'>,
+    request: { source: Provider; spare?: boolean | undefined },
     times: { since: number; deadline: number },
   ): Promise<Unanswered | NotYet | null>
   pause(source: Provider, seconds: number): Promise<void>
@@ -72,8 +74,13 @@ export interface EgressOptions {
   settings: Settings
   /** Epoch ms after which nothing more is sent or awaited. */
   deadline: number
+  /** The earlier deadline of a caller in a hurry. */
+  answerBy?: number | undefined
   budget?: Budget
   share?: Share
+  spare?: boolean
+  /** Told whenever a source has replied with neither an error nor a refusal. */
+  onAnswer?: ((source: Provider) => void) | undefined
 }
 
 const USER_AGENT = 'Redshank/1.1'
@@ -95,7 +102,8 @@ export function refuseSize(source: Provider): Unanswered {
 const late = (source: Provider) => unanswered(source, 'timeout', 'did not answer in time')
 
 export function createEgress(options: EgressOptions, scheduler: Scheduler = createScheduler(CONNECTIONS)): Egress {
-  const { settings, deadline, budget, share } = options
+  const { settings, budget, share, spare, onAnswer } = options
+  const deadline = Math.min(options.deadline, options.answerBy ?? options.deadline)
 
   const throttled: Egress['throttled'] = async (source, retryAfter) => {
     if (retryAfter) await budget?.pause(source, retryAfter)
@@ -110,6 +118,7 @@ export function createEgress(options: EgressOptions, scheduler: Scheduler = crea
       const reply = await follow(request, settings, abort.signal)
       if (!reply) return refuseHost(source)
       if (reply.status === 429 && source !== 'customer-url') return throttled(source, readRetryAfter(reply.headers))
+      if (reply.status < 400 || reply.status === 404) onAnswer?.(source)
       return consume({ ...reply, body: limitStream(reply.body, maxBytes) })
     }
     try {
@@ -135,7 +144,7 @@ export function createEgress(options: EgressOptions, scheduler: Scheduler = crea
       const objection = Date.now() >= deadline ? late(source) : share?.findObjection?.()
       if (objection) return objection
       since ??= Date.now()
-      const obstacle = request.download ? null : await budget?.take(request, { since, deadline })
+      const obstacle = request.download ? null : await budget?.take({ source, spare }, { since, deadline })
       const result = obstacle ?? (await send(request, consume))
       if (!(result instanceof NotYet)) share?.note?.(result)
       return result
@@ -150,7 +159,9 @@ export function createEgress(options: EgressOptions, scheduler: Scheduler = crea
       stream(request, async (reply) =>
         answered(request.source, { ...reply, body: await readBounded(reply.body, Number.POSITIVE_INFINITY) }),
       ),
-    until: (earlier) => createEgress({ ...options, deadline: Math.min(deadline, earlier) }, scheduler),
+    until: (earlier) => createEgress({ ...options, deadline: Math.min(options.deadline, earlier) }, scheduler),
+    unhurried: () => createEgress({ ...options, answerBy: undefined }, scheduler),
+    sparing: () => createEgress({ ...options, spare: true }, scheduler),
     within: (part) => createEgress({ ...options, share: part }, scheduler),
   }
 }

@@ -17,7 +17,8 @@ const documented: Partial<Record<Provider, (settings: Settings) => Limit[]>> = {
   'hibp-catalogue': () => [],
   xposedornot: () => [per(2, SECOND), per(25, HOUR), per(100, DAY)],
   hudsonrock: () => [per(50, 10 * SECOND)],
-  twilio: () => [],
+  // Twilio sets no limit, but charges for every lookup.
+  twilio: () => [per(500, DAY)],
   webrisk: () => [per(3200, DAY)],
   crtsh: () => [per(5, MINUTE)],
   certspotter: () => [per(100, HOUR)],
@@ -44,10 +45,15 @@ function getOverrides({ PROVIDER_LIMITS: text }: Settings): LimitOverrides {
   return latest.overrides
 }
 
+/** Whether it is a provider with a quota or a bill, and not DNS or an address that a customer gave. */
+export function hasQuota(provider: Provider): boolean {
+  return provider in documented
+}
+
 export function isRationed(provider: Provider, settings: Settings): boolean {
   if (isOff(settings.PROVIDER_LIMITS)) return false
   const override = getOverrides(settings)[provider]
-  return override ? override !== 'off' : provider in documented
+  return override ? override !== 'off' : hasQuota(provider)
 }
 
 /** `per_minute` replaces the documented limits shorter than a day, `per_day` the daily one. */

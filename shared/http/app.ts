@@ -25,6 +25,7 @@ export function createApp<Needed extends Binding>(routes: Route<Needed>[], optio
     // It is also a charge's id, and ordered ids keep each commit on the last page of the ledger's index.
     const requestId = createOrderedId()
     c.set('requestId', requestId)
+    c.set('startedAt', started)
     let response: Response
     try {
       response = await withRequestId(requestId, handle)

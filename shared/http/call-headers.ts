@@ -1,12 +1,23 @@
 import * as z from 'zod'
+import type { CallOptions } from '../checks/run-check.ts'
 import { createReader } from './parameters.ts'
+import { getOrigin, type RequestContext } from './route.ts'
 
-/** The headers that any paid call takes. The reference describes them from here. */
-export const callHeaders = z.object({
+/** The headers that every check takes. The reference describes them from here. */
+export const openCallHeaders = z.object({
+  'X-RS-Deadline-Ms': z
+    .string()
+    .regex(/^0*[1-9]\d{2,}$/, 'must be a whole number of milliseconds, from 100')
+    .optional()
+    .describe('Answer within this many milliseconds, from 100, and 150 more. Sources that are late read `timeout`.'),
+})
+
+export const paidCallHeaders = z.object({
   'Cache-Control': z
     .string()
     .optional()
     .describe('`no-cache` asks the providers again instead of taking a cached verdict.'),
+  ...openCallHeaders.shape,
 })
 
 export const billedCallHeaders = z.object({
@@ -15,13 +26,22 @@ export const billedCallHeaders = z.object({
     .max(255)
     .optional()
     .describe('For 24 hours, the same key and request give the same answer and one charge.'),
-  ...callHeaders.shape,
+  ...paidCallHeaders.shape,
 })
 
-export const readCallHeaders = createReader('header', callHeaders)
+export const readOpenCallHeaders = createReader('header', openCallHeaders)
+export const readPaidCallHeaders = createReader('header', paidCallHeaders)
 export const readBilledCallHeaders = createReader('header', billedCallHeaders)
 
-/** Whether the caller asked for a new lookup instead of a cached verdict. */
-export function wantsRefresh(headers: z.output<typeof callHeaders>): boolean {
-  return /\bno-cache\b/i.test(headers['Cache-Control'] ?? '')
+export type RequestOptions = Pick<CallOptions, 'origin' | 'refresh' | 'answerBy' | 'waitUntil'>
+
+/** What a request says about how its check is to be run. */
+export function getCallOptions(c: RequestContext, headers: z.output<typeof paidCallHeaders>): RequestOptions {
+  const deadlineMs = headers['X-RS-Deadline-Ms']
+  return {
+    origin: getOrigin(c),
+    refresh: /\bno-cache\b/i.test(headers['Cache-Control'] ?? ''),
+    answerBy: deadlineMs ? c.get('startedAt') + Number(deadlineMs) : undefined,
+    waitUntil: (work) => c.executionCtx.waitUntil(work),
+  }
 }

@@ -6,9 +6,9 @@ import type { Binding } from '../platform/env.ts'
 import { formatUsd, toUsd } from '../platform/money.ts'
 import { admit, readKey } from './auth.ts'
 import { readJson } from './body.ts'
-import { billedCallHeaders, readBilledCallHeaders, wantsRefresh } from './call-headers.ts'
+import { billedCallHeaders, getCallOptions, readBilledCallHeaders } from './call-headers.ts'
 import { describeReplies, succeedWithJson } from './envelope.ts'
-import { getOrigin, type RequestContext, type Route } from './route.ts'
+import type { RequestContext, Route } from './route.ts'
 
 export interface MeteredOptions {
   path?: string
@@ -22,7 +22,7 @@ export function meteredRoute<Extra extends Binding>(
   options: MeteredOptions = {},
 ): Route<BilledCallBinding | Extra> {
   const { path = `/v1/metered/${check.name}`, access = 'key' } = options
-  const refusals = [400, 401, check.bodyLimit?.status ?? 400, ...(access === 'key' ? [402] : [])]
+  const refusals = [400, 401, 403, check.bodyLimit?.status ?? 400, access === 'key' ? 402 : 429]
   return {
     methods: ['POST'],
     path,
@@ -59,10 +59,7 @@ async function serve<Extra extends Binding>(
     input,
     idempotencyKey: headers['Idempotency-Key'],
     mayOwe: access === 'agent-key',
-    origin: getOrigin(c),
-    refresh: wantsRefresh(headers),
-    signal: c.req.raw.signal,
-    waitUntil: (work) => c.executionCtx.waitUntil(work),
+    ...getCallOptions(c, headers),
   })
   return succeedWithJson(data, {
     'x-rs-charged-usd': formatUsd(charged),

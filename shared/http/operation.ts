@@ -38,7 +38,7 @@ export interface OperationDefinition<
   run(input: z.output<Input>, context: OperationContext<Access, Needed>): Promise<z.output<Output>>
 }
 
-const ACCESS_FAILURES = { public: [], key: [401], subscription: [401, 403], admin: [401] }
+const ACCESS_FAILURES = { public: [], key: [401, 403], subscription: [401, 403], admin: [401] }
 
 export function defineOperation<
   Input extends z.ZodType,

@@ -6,6 +6,8 @@ export interface AppEnv {
   Bindings: Env
   Variables: {
     requestId: string
+    /** Epoch ms. */
+    startedAt: number
     /** Added to whatever reply the request ends in, errors too. */
     replyHeaders: Record<string, string> | undefined
   }

@@ -40,6 +40,7 @@ const form = (expected: string, accepts: (value: string) => boolean): Form => ({
 
 export const forms = {
   count: form('a whole number', (value) => /^\d+$/.test(value)),
+  amount: form('an amount of US dollars, such as 25 or 7.50', (value) => /^\d+(\.\d{1,6})?$/.test(value)),
   flag: form('true or false', (value) => isOn(value) || isOff(value)),
   url: form('an http or https URL', (value) => /^https?:\/\//.test(value) && URL.canParse(value)),
   resolver: form('host:port, or off', (value) => isOff(value) || /^\S+:\d{1,5}$/.test(value)),

@@ -1,3 +1,4 @@
+import { type Micros, usd } from './money.ts'
 import { type Form, forms } from './setting-forms.ts'
 
 export { isOff, isOn } from './setting-forms.ts'
@@ -30,6 +31,7 @@ const definitions = {
   },
   OPERATOR_CONTACT: { group: 'common', about: 'How a customer reaches the operator: an email address or a URL' },
   FREE_CALLS: count(20, 'Free calls of a new account'),
+  OWED_LIMIT_USD: { ...count(25, 'What an account may come to owe on the two agent checks'), form: forms.amount },
   OPEN_DAILY_CAP: count(300, 'Open-route calls per source address and UTC day'),
   LEDGER_RETENTION_DAYS: count(400, 'Days before ledger rows are folded into one (at least 15)'),
   SIGNUP_FROM_EMAIL: { group: 'common', about: 'Sender of confirmation emails; sign-up is off without it' },
@@ -142,4 +144,8 @@ export function listSetting(value: string | undefined): string[] {
 export function countSetting(settings: Settings, name: CountName): number {
   const value = settings[name]?.trim()
   return value && !findSettingFault(settings, name) ? Number(value) : definitions[name].fallback
+}
+
+export function amountSetting(settings: Settings, name: CountName & `${string}_USD`): Micros {
+  return usd(countSetting(settings, name))
 }

@@ -36,6 +36,11 @@ export async function raceDeadline<T, Late>(
   return winner === late ? otherwise() : winner
 }
 
+/** A deadline that leaves `reserveMs` for a later step, or half of the time where there is too little for that. */
+export function leaveTime(deadline: number, reserveMs: number): number {
+  return deadline - Math.min(reserveMs, Math.max(0, deadline - Date.now()) / 2)
+}
+
 /** The UTC day as `YYYY-MM-DD`. */
 export function toDay(epochMs: number): string {
   return toIso(epochMs).slice(0, 10)

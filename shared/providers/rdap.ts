@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { splitDomain } from '../identifiers/domain.ts'
 import { DAY, parseTimestamp } from '../platform/time.ts'
 import { answered, mapReading, type Reading } from '../verdicts/reading.ts'
-import { rememberReading } from '../verdicts/remember-reading.ts'
 import { type ProviderContext, requestJson } from './provider.ts'
+import { rememberReading } from './remember-reading.ts'
 
 /** A registration younger than this many days is a warning sign. */
 export const YOUNG_DOMAIN_DAYS = 30
@@ -34,14 +34,9 @@ const domainReply = z
 
 /** IANA's bootstrap list (RFC 9224). */
 export async function getRegistries(context: ProviderContext): Promise<Reading<Registries>> {
-  const load = () =>
-    requestJson(context, { source: 'rdap', url: 'https://data.iana.org/rdap/dns.json' }, bootstrapReply)
-  const { reading } = await rememberReading(
-    context.cache,
-    { policy: 'rdap-bootstrap', subject: 'dns' },
-    load,
-    () => false,
-  )
+  const load = (own: ProviderContext) =>
+    requestJson(own, { source: 'rdap', url: 'https://data.iana.org/rdap/dns.json' }, bootstrapReply)
+  const { reading } = await rememberReading(context, { policy: 'rdap-bootstrap', subject: 'dns' }, load, () => false)
   return reading
 }
 

@@ -21,6 +21,11 @@ export interface Observation<T> {
 export interface Lookup<T> {
   /** Asks the providers. It returns plain data, failures included, because other requests may share the result. */
   load(): Promise<T>
+  /**
+   * For a caller in a hurry: what to answer when its time is up. With it, `load` must not heed that caller's deadline,
+   * and goes on to fill the cache.
+   */
+  giveUp?(): Promise<T>
   /** Null for a value that must not be kept. */
   classify(value: T): VerdictClass | null
 }
@@ -38,6 +43,8 @@ export interface CacheOptions {
   refresh: boolean
   /** Epoch ms at which this request stops waiting for a lookup that another one runs. */
   deadline: number
+  /** The earlier deadline of a caller in a hurry. */
+  answerBy?: number | undefined
   waitUntil: WaitUntil
 }
 
@@ -57,10 +64,8 @@ const memory = new LRUCache<string, { text: string; until: number }>({
 })
 const inFlight = new Map<string, { result: Promise<Stored>; deadline: number }>()
 
-export function createVerdictCache(
-  env: Env<'CACHE'>,
-  { owner, refresh, deadline, waitUntil }: CacheOptions,
-): VerdictCache {
+export function createVerdictCache(env: Env<'CACHE'>, options: CacheOptions): VerdictCache {
+  const { owner, refresh, deadline, answerBy, waitUntil } = options
   const reads = new Map<string, Promise<Stored | null>>()
   const nameOf = ({ policy, subject, personal }: CacheEntry) => `${policy}\n${personal ? owner : ''}\n${subject}`
 
@@ -70,20 +75,37 @@ export function createVerdictCache(
     return stored
   }
 
-  const start = <T>(name: string, policy: CachePolicy, lookup: Lookup<T>) => {
+  const start = <T>(name: string, policy: CachePolicy, lookup: Lookup<T>, end: number) => {
+    // What one caller's hurry may have cut short is nobody else's answer.
+    const isHurried = end < deadline
     const result = lookup.load().then(async (value) => {
       const verdictClass = lookup.classify(value)
-      const lifetime = verdictClass ? getLifetime(policy, verdictClass) : 0
+      const isCutShort = isHurried && (verdictClass === 'degraded' || Date.now() >= end)
+      const lifetime = verdictClass && !isCutShort ? getLifetime(policy, verdictClass) : 0
       const stored = { value, observedAt: Date.now(), expiresAt: Date.now() + lifetime }
       if (lifetime > 0) await writeStored(env, name, stored)
       else if (verdictClass && refresh) await removeStored(env, name)
       return stored
     })
-    inFlight.set(name, { result, deadline })
+    if (!isHurried) inFlight.set(name, { result, deadline })
     const finish = () => inFlight.get(name)?.result === result && inFlight.delete(name)
     // A request's I/O dies with it, and others may be waiting for this lookup.
     waitUntil(result.then(finish, finish))
     return result
+  }
+
+  /** Joins the same lookup where another request has one under way. */
+  const lookUp = async <T>(name: string, policy: CachePolicy, lookup: Lookup<T>, end: number) => {
+    const running = inFlight.get(name)
+    const shared = running && running.deadline > Date.now() ? await raceDeadline(running.result, end, () => null) : null
+    return shared ?? start(name, policy, lookup, end)
+  }
+
+  const lookUpInTime = <T>(name: string, policy: CachePolicy, lookup: Lookup<T>) => {
+    const { giveUp } = lookup
+    if (!answerBy || !giveUp) return lookUp(name, policy, lookup, answerBy ?? deadline)
+    const late = async () => ({ value: await giveUp(), observedAt: Date.now() })
+    return raceDeadline(lookUp(name, policy, lookup, deadline), answerBy, late)
   }
 
   return {
@@ -94,10 +116,7 @@ export function createVerdictCache(
       const hit = (await read(name)) ?? (refresh ? null : readMemory(name))
       if (hit) return { value: hit.value as T, observedAt: hit.observedAt, cached: true }
 
-      const running = inFlight.get(name)
-      const shared =
-        running && running.deadline > Date.now() ? await raceDeadline(running.result, deadline, () => null) : null
-      const { value, observedAt } = shared ?? (await start(name, entry.policy, lookup))
+      const { value, observedAt } = await lookUpInTime(name, entry.policy, lookup)
       return { value: structuredClone(value) as T, observedAt, cached: false }
     },
   }

@@ -42,7 +42,7 @@ export interface Coverage {
 export class NoVerdict extends Refusal {
   readonly gaps: Unanswered[]
 
-  constructor(gaps: Unanswered[]) {
+  constructor(gaps: Unanswered[], throttledStatus: 429 | 502 = 429) {
     const waits = gaps.filter((gap) => gap.status === 'rate_limited').map((gap) => gap.retryAfter ?? 5)
     const retryable = gaps.some((gap) => !gap.permanent)
     const causes = new Set(gaps.map((gap) => `${getSourceTitle(gap.source)} ${gap.reason}`))
@@ -50,7 +50,9 @@ export class NoVerdict extends Refusal {
     const isMissing = gaps.every(({ status }) => status === 'not_configured' || status === 'not_loaded')
     const code = waits.length > 0 ? 'rate_limited' : isMissing ? 'not_configured' : 'source_unavailable'
     const status = gaps.every((gap) => isCorpusPart(gap.source)) ? 500 : 502
-    super(code, message, { retryable, ...(waits.length > 0 ? { retryAfter: Math.max(1, ...waits) } : { status }) })
+    const extras =
+      waits.length > 0 ? { status: throttledStatus, retryAfter: Math.max(1, ...waits) } : ({ status } as const)
+    super(code, message, { retryable, ...extras })
     this.gaps = gaps
   }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { getAccount } from '../../shared/accounts/accounts.ts'
 import { COVERS, getChargedAmount } from '../../shared/billing/cover.ts'
-import { LEDGER_KINDS, listDailyUsage, listLedger } from '../../shared/billing/ledger.ts'
+import { LEDGER_KINDS, listLedger, sumUsage } from '../../shared/billing/ledger.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
@@ -27,15 +27,19 @@ export const usageRoute: Route<Bound> = defineOperation({
   access: 'key',
   tag: 'account',
   summary: "Pages through the account's ledger, newest first.",
-  description: 'The rows are exact at once. `daily` sums the last 30 days from metering events, a few seconds later.',
+  description:
+    'The rows are exact at once. `daily` and `by_key` sum the last 30 days from metering events, a few seconds later. ' +
+    'With `key_id` all three are of that key alone, and a page can be short although `next_cursor` leads to more.',
   input: z.object({
     limit: z.int().min(1).max(1000).default(100),
     cursor: cursorField,
+    key_id: z.string().min(1).max(64).optional(),
   }),
   output: z.object({
     rows: z.array(
       z.object({
         id: z.string(),
+        key_id: z.string().nullable(),
         kind: z.enum(LEDGER_KINDS),
         check: z.string().nullable(),
         cover: z.enum(COVERS).nullable(),
@@ -48,16 +52,20 @@ export const usageRoute: Route<Bound> = defineOperation({
     ),
     next_cursor: z.string().nullable(),
     daily: z.array(z.object({ day: z.string(), check: z.string(), calls: z.int(), charged_usd: z.number() })),
+    by_key: z.array(z.object({ key_id: z.string().nullable(), calls: z.int(), charged_usd: z.number() })),
   }),
   example: { limit: 20 },
-  async run({ limit, cursor }, { env, principal }) {
-    const [rows, daily] = await Promise.all([
-      listLedger(env, principal.accountId, Number(cursor ?? Number.MAX_SAFE_INTEGER), limit + 1),
-      listDailyUsage(env, principal.accountId, Date.now() - 29 * DAY),
+  async run({ limit, cursor, key_id }, { env, principal }) {
+    const whose = { accountId: principal.accountId, keyId: key_id, since: Date.now() - 29 * DAY }
+    const [{ rows, nextSeq }, daily, byKey] = await Promise.all([
+      listLedger(env, { ...whose, beforeSeq: Number(cursor ?? Number.MAX_SAFE_INTEGER), limit }),
+      sumUsage(env, whose, ['day', 'check_name']),
+      sumUsage(env, whose, ['key_id']),
     ])
     return {
-      rows: rows.slice(0, limit).map((row) => ({
+      rows: rows.map((row) => ({
         id: row.id,
+        key_id: row.key_id,
         kind: row.kind,
         check: row.check_name,
         cover: row.cover,
@@ -67,7 +75,12 @@ export const usageRoute: Route<Bound> = defineOperation({
         reference: row.reference,
         created_at: toIso(row.created_at),
       })),
-      next_cursor: rows.length > limit ? String(rows[limit - 1]?.seq) : null,
+      next_cursor: nextSeq === null ? null : String(nextSeq),
+      by_key: byKey.map((sums) => ({
+        key_id: sums.key_id || null,
+        calls: sums.calls,
+        charged_usd: toUsd(sums.charged),
+      })),
       daily: daily.map(({ day, check_name, calls, charged }) => ({
         day,
         check: check_name,

@@ -1,13 +1,16 @@
 import * as z from 'zod'
 import { getAccount } from '../../shared/accounts/accounts.ts'
-import { listKeys, prepareKey, revokeKey } from '../../shared/accounts/keys.ts'
+import { type KeyRow, listKeys, prepareKey, revokeKey, toRights } from '../../shared/accounts/keys.ts'
+import { ALL_RIGHTS, type Rights } from '../../shared/accounts/rights.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
+import { toUsd } from '../../shared/platform/money.ts'
 import { toIso } from '../../shared/platform/time.ts'
 import { customerIdField, requireAccount } from './account-view.ts'
 import type { Bound } from './bindings.ts'
+import { askedRightsSchema, grantRights, rightsSchema, viewRights } from './key-rights.ts'
 
 const MOST_LIVE_KEYS = 100
 
@@ -27,14 +30,27 @@ const listing = {
         active: z.boolean(),
         created_at: z.string(),
         revoked_at: z.string().nullable(),
+        ...rightsSchema.shape,
+        month_spent_usd: z.number().nullable().describe('What counts against its limit. Null without one.'),
       }),
     ),
   }),
 }
 
+const newKeySchema = z.looseObject({ label, ...askedRightsSchema.shape })
+
 const creation = {
-  description: 'The key is shown this once: only its hash is stored.',
-  output: z.object({ api_key: z.string(), key_id: z.string() }),
+  description:
+    'The key is shown this once: only its hash is stored. With no restriction it has every right; with any, `feeds` ' +
+    'and `manage` default to false. A restricted key hands its restrictions down to the keys that it makes.',
+  output: z.object({
+    api_key: z.string(),
+    key_id: z.string(),
+    ...rightsSchema.shape,
+    ignored_fields: z
+      .array(z.string())
+      .describe('What the request held that means nothing here, and so restricts nothing.'),
+  }),
 }
 
 const revocation = {
@@ -47,22 +63,35 @@ const revocation = {
   failures: [404],
 }
 
+function isLive({ revoked_at, expires_at }: KeyRow): boolean {
+  return revoked_at === null && (expires_at === null || expires_at > Date.now())
+}
+
 async function list(env: Env<'ACCOUNTS'>, accountId: string) {
-  const keys = (await listKeys(env, accountId)).map(({ id, label, last4, created_at, revoked_at }) => ({
-    key_id: id,
-    label,
-    last4,
-    active: revoked_at === null,
-    created_at: toIso(created_at),
-    revoked_at: revoked_at === null ? null : toIso(revoked_at),
+  const keys = (await listKeys(env, accountId)).map((row) => ({
+    key_id: row.id,
+    label: row.label,
+    last4: row.last4,
+    active: isLive(row),
+    created_at: toIso(row.created_at),
+    revoked_at: row.revoked_at === null ? null : toIso(row.revoked_at),
+    ...viewRights(toRights(row)),
+    month_spent_usd: row.monthly_limit === null ? null : toUsd(row.month_spent),
   }))
   return { keys }
 }
 
-async function create(env: Env<'ACCOUNTS'>, accountId: string, name: string | undefined) {
-  const { apiKey, keyId, insert } = prepareKey(env, accountId, name)
+async function create(
+  env: Env<'ACCOUNTS' | 'METERED'>,
+  accountId: string,
+  input: z.output<typeof newKeySchema>,
+  maker: Rights,
+) {
+  const rights = await grantRights(env, input, maker)
+  const { apiKey, keyId, insert } = prepareKey(env, accountId, input.label, rights)
   await insert.run()
-  return { api_key: apiKey, key_id: keyId }
+  const ignored = Object.keys(input).filter((name) => !Object.hasOwn(newKeySchema.shape, name))
+  return { api_key: apiKey, key_id: keyId, ...viewRights(rights), ignored_fields: ignored }
 }
 
 async function revoke(
@@ -93,15 +122,15 @@ export const keyRoutes: Route<Bound>[] = [
     ...asCustomer,
     path: '/v1/account/keys/create',
     summary: 'Adds a key, which shares the credits, free calls and plan of the account.',
-    input: z.object({ label }),
-    example: { label: 'staging' },
+    input: newKeySchema,
+    example: { label: 'staging', checks: ['breach', 'infostealer'], monthly_limit_usd: 50 },
     async run(input, { env, principal }) {
-      const live = (await listKeys(env, principal.accountId)).filter((key) => key.revoked_at === null)
+      const live = (await listKeys(env, principal.accountId)).filter(isLive)
       if (live.length >= MOST_LIVE_KEYS)
         throw new Refusal('limit_reached', `An account may hold ${MOST_LIVE_KEYS} keys. Revoke one first.`, {
           status: 400,
         })
-      return create(env, principal.accountId, input.label)
+      return create(env, principal.accountId, input, principal.rights)
     },
   }),
   defineOperation({
@@ -125,10 +154,10 @@ export const keyRoutes: Route<Bound>[] = [
     ...asOperator,
     path: '/v1/admin/keys/create',
     summary: 'Adds a key to an account.',
-    input: z.object({ customer_id: customerIdField, label }),
+    input: newKeySchema.extend({ customer_id: customerIdField }),
     example: { customer_id: 'acct_01234567' },
-    run: async (input, { env }) =>
-      create(env, requireAccount(await getAccount(env, input.customer_id)).id, input.label),
+    run: async ({ customer_id, ...input }, { env }) =>
+      create(env, requireAccount(await getAccount(env, customer_id)).id, input, ALL_RIGHTS),
   }),
   defineOperation({
     ...revocation,

@@ -14,7 +14,7 @@ const CORS = {
 const PREFLIGHT = {
   'access-control-allow-methods': 'POST, OPTIONS',
   // The wildcard does not cover Authorization.
-  'access-control-allow-headers': 'Content-Type, Authorization, X-RS-API-KEY, *',
+  'access-control-allow-headers': 'Content-Type, Authorization, X-RS-API-KEY, X-RS-Deadline-Ms, *',
   'access-control-max-age': '86400',
 }
 

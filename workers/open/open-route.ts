@@ -9,8 +9,9 @@ import {
 } from '../../shared/checks/run-check.ts'
 import { admit, getKeyText } from '../../shared/http/auth.ts'
 import { readJson } from '../../shared/http/body.ts'
+import { getCallOptions, openCallHeaders, readOpenCallHeaders } from '../../shared/http/call-headers.ts'
 import { describeReplies, succeed } from '../../shared/http/envelope.ts'
-import { getOrigin, type RequestContext, type Route } from '../../shared/http/route.ts'
+import type { RequestContext, Route } from '../../shared/http/route.ts'
 import { parseInput } from '../../shared/identifiers/validate.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { ACCOUNT_CAP, getMeter, type Meter, toRateLimitHeaders } from './allowance.ts'
@@ -26,8 +27,9 @@ export function openRoute(check: CheckWith<Bound>): Route<Bound> {
     summary: check.summary,
     description: `${check.description} Free, under a daily cap per source address; a key raises the cap.`,
     body: { schema: check.input, example: check.example },
+    headers: openCallHeaders,
     get replies() {
-      return describeReplies(getDataSchema(check), [400, 401, 429, ...getFailures(check)])
+      return describeReplies(getDataSchema(check), [400, 401, 403, 429, ...getFailures(check)])
     },
     handle: (c) => serve(c, check),
   }
@@ -36,7 +38,7 @@ export function openRoute(check: CheckWith<Bound>): Route<Bound> {
 async function serve(c: RequestContext<Bound>, check: CheckWith<Bound>): Promise<Response> {
   const accountId = getKeyText(c) ? (await admit(c, { check: check.name })).accountId : null
   const meter = getMeter(c.env, c.req.raw.headers, accountId)
-  const input = await readInput(c, check, meter)
+  const { input, headers } = await readRequest(c, check, meter)
 
   const allowance = await meter.cap.take(meter.limit)
   c.set('replyHeaders', toRateLimitHeaders(allowance))
@@ -55,18 +57,16 @@ async function serve(c: RequestContext<Bound>, check: CheckWith<Bound>): Promise
     party: meter.party,
     accountId,
     unpaid: true,
-    origin: getOrigin(c),
-    // A caller who pays nothing may not make us ask a provider again.
-    refresh: false,
-    waitUntil: (work) => c.executionCtx.waitUntil(work),
+    // Cache-Control is not among these headers: a caller who pays nothing may not make us ask a provider again.
+    ...getCallOptions(c, headers),
   })
   return succeed((await runCheck(check, input, context)).data)
 }
 
 /** A refused body uses no unit. */
-async function readInput(c: RequestContext<Bound>, check: Check, { cap, limit }: Meter): Promise<unknown> {
+async function readRequest(c: RequestContext<Bound>, check: Check, { cap, limit }: Meter) {
   try {
-    return parseInput(check.input, await readJson(c.req.raw))
+    return { input: parseInput(check.input, await readJson(c.req.raw)), headers: await readOpenCallHeaders(c) }
   } catch (error) {
     c.set('replyHeaders', toRateLimitHeaders(await cap.peek(limit)))
     throw error

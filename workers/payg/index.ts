@@ -25,7 +25,7 @@ const preflightRoute: Route<Bound> = {
         'access-control-allow-methods': 'GET, POST',
         // The official client sends Access-Control-Expose-Headers as a request header.
         'access-control-allow-headers':
-          'Content-Type, Cache-Control, PAYMENT-SIGNATURE, X-PAYMENT, Access-Control-Expose-Headers, *',
+          'Content-Type, Cache-Control, X-RS-Deadline-Ms, PAYMENT-SIGNATURE, X-PAYMENT, Access-Control-Expose-Headers, *',
         'access-control-max-age': '86400',
       },
     }),

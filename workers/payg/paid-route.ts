@@ -7,7 +7,7 @@ import {
   SettlementFailed,
 } from '../../shared/billing/x402/payment.ts'
 import type { Product } from '../../shared/calls/x402/offers.ts'
-import { type PaidAnswer, sell } from '../../shared/calls/x402/sell.ts'
+import { type PaidAnswer, type PayerOptions, sell } from '../../shared/calls/x402/sell.ts'
 import {
   createCheckContext,
   getDataSchema,
@@ -16,7 +16,7 @@ import {
   runCheck,
 } from '../../shared/checks/run-check.ts'
 import { readJson } from '../../shared/http/body.ts'
-import { callHeaders, readCallHeaders, wantsRefresh } from '../../shared/http/call-headers.ts'
+import { getCallOptions, paidCallHeaders, readPaidCallHeaders } from '../../shared/http/call-headers.ts'
 import { describeReplies, succeedWithJson } from '../../shared/http/envelope.ts'
 import { getOrigin, type RequestContext, type Route } from '../../shared/http/route.ts'
 import { parseInput } from '../../shared/identifiers/validate.ts'
@@ -38,9 +38,9 @@ export function paidRoute(priced: PricedCheck): Route<Bound> {
     description: check.description,
     priceUsd: toUsd(price),
     body: { schema: check.input, example: check.example },
-    headers: callHeaders,
+    headers: paidCallHeaders,
     get replies() {
-      const failures = [400, 404, 409, 502, 503, check.bodyLimit?.status ?? 400, ...getFailures(check)]
+      const failures = [400, 404, 409, 429, 502, 503, check.bodyLimit?.status ?? 400, ...getFailures(check)]
       return { ...describeReplies(getDataSchema(check), failures), 402: { schema: challengeSchema } }
     },
     handle(c) {
@@ -84,18 +84,14 @@ async function buy(
   payment: Payment,
 ): Promise<PaidAnswer> {
   const input = parseInput(check.input, await readJson(c.req.raw, check.bodyLimit))
-  const refresh = wantsRefresh(await readCallHeaders(c))
-  const work = (party: string) => {
-    const context = createCheckContext<Bound>(c.env, getDeadlineMs(check), {
-      party,
-      accountId: null,
-      origin: getOrigin(c),
-      refresh,
-      waitUntil: (task) => c.executionCtx.waitUntil(task),
-    })
-    return runCheck(check, input, context)
-  }
-  return sell(c.env, { requestId: c.get('requestId'), product, payment, input, work })
+  const options = getCallOptions(c, await readPaidCallHeaders(c))
+  const work = (payer: PayerOptions) =>
+    runCheck(
+      check,
+      input,
+      createCheckContext<Bound>(c.env, getDeadlineMs(check), { ...options, ...payer, accountId: null }),
+    )
+  return sell(c.env, { requestId: c.get('requestId'), product, payment, input, work, waitUntil: options.waitUntil })
 }
 
 function respond(payment: Payment, { data, charged, transaction, payer, replayed }: PaidAnswer): Response {

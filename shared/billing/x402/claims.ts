@@ -33,6 +33,7 @@ export interface NewClaim {
 /** A claim outlasts the step that it covers by this much. */
 const SLACK = 5 * SECOND
 const MOST_REFUSALS_AN_HOUR = 3
+const FIRST_AT_ONCE = 3
 const CLAIMED = `state IN ('verifying', 'working')`
 
 /** Claims a payment unless it is taken. Returns the row that stands in either case: it is ours if it has our id. */
@@ -57,14 +58,37 @@ export async function claimPayment(
   return standing?.results[0] as PaymentRow
 }
 
-/** Makes a verified claim the payment's only one. False if it lapsed, or another signature of it was verified first. */
-export async function startWork(env: Env<'ACCOUNTS'>, id: string, payer: string, workMs: number): Promise<boolean> {
-  const { meta } = await env.ACCOUNTS.prepare(
-    `UPDATE OR IGNORE payments SET state = 'working', payer = ?, held_until = ? WHERE id = ? AND state = 'verifying'`,
-  )
-    .bind(getVault(env).index('payer', payer), Date.now() + workMs + SLACK, id)
-    .run()
-  return meta.changes > 0
+/**
+ * Makes a verified claim the payment's only one. It is `lost` if it lapsed, or another signature of it was verified
+ * first. Each of a wallet's payments is verified against its whole balance, so a payer may have only a few at work at
+ * once, and one more for each that it has settled within the hour; past that it must `wait`.
+ */
+export async function startWork(
+  env: Env<'ACCOUNTS'>,
+  id: string,
+  payer: string,
+  workMs: number,
+): Promise<'started' | 'wait' | 'lost'> {
+  const now = Date.now()
+  const [started, left] = await env.ACCOUNTS.batch([
+    env.ACCOUNTS.prepare(
+      `UPDATE OR IGNORE payments SET state = 'working', payer = ?1, held_until = ?2 WHERE id = ?3 AND state = 'verifying'
+       AND ${FIRST_AT_ONCE} > (
+         SELECT total(state IN ('working', 'settling') AND held_until > ?4) - total(state = 'settled')
+         FROM (SELECT state, held_until FROM payments WHERE payer = ?1 AND created_at > ?5 ORDER BY created_at DESC LIMIT 200)
+       )`,
+    ).bind(getPayerHash(env, payer), now + workMs + SLACK, id, now, now - HOUR),
+    env.ACCOUNTS.prepare(
+      `SELECT 1 FROM payments AS own WHERE id = ? AND state = 'verifying'
+       AND NOT EXISTS (SELECT 1 FROM payments WHERE payment_key = own.payment_key AND state <> 'verifying')`,
+    ).bind(id),
+  ])
+  if (started?.meta.changes) return 'started'
+  return left?.results.length ? 'wait' : 'lost'
+}
+
+export function getPayerHash(env: Env, payer: string): string {
+  return getVault(env).index('payer', payer)
 }
 
 /** Frees the payment for another try. Only for the request that holds it, and before it asks to settle. */
@@ -75,7 +99,7 @@ export async function releaseClaim(env: Env<'ACCOUNTS'>, id: string): Promise<vo
 /** A payer can empty the wallet between verification and settlement, and so have us work for nothing. */
 export async function keepsFailing(env: Env<'ACCOUNTS'>, payer: string): Promise<boolean> {
   const refusals = await env.ACCOUNTS.prepare('SELECT count(*) AS n FROM payments WHERE payer = ? AND refused_at > ?')
-    .bind(getVault(env).index('payer', payer), Date.now() - HOUR)
+    .bind(getPayerHash(env, payer), Date.now() - HOUR)
     .first<number>('n')
   return (refusals ?? 0) >= MOST_REFUSALS_AN_HOUR
 }

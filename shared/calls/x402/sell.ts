@@ -1,32 +1,30 @@
 import { insertCharges } from '../../billing/ledger.ts'
 import { sendEvents } from '../../billing/metering.ts'
+import { getTill } from '../../billing/till.ts'
 import type { SettlementResult } from '../../billing/x402/attempts.ts'
-import { claimPayment, keepsFailing, type PaymentRow, releaseClaim, startWork } from '../../billing/x402/claims.ts'
+import { claimPayment, getPayerHash, type PaymentRow, releaseClaim } from '../../billing/x402/claims.ts'
 import { type Payment, PaymentRefused, SettlementFailed } from '../../billing/x402/payment.ts'
-import {
-  type Answer,
-  createPaymentContext,
-  readAnswer,
-  reconcile,
-  settle,
-  startSettling,
-} from '../../billing/x402/settlements.ts'
-import { type CheckResult, getLongestRunMs } from '../../checks/run-check.ts'
-import type { Env } from '../../platform/env.ts'
-import { adviseOnRetry, Refusal } from '../../platform/errors.ts'
+import { type Answer, readAnswer, reconcile, settle, startSettling } from '../../billing/x402/settlements.ts'
+import { type CallOptions, type CheckResult, getLongestRunMs } from '../../checks/run-check.ts'
+import type { Env, WaitUntil } from '../../platform/env.ts'
+import { Refusal } from '../../platform/errors.ts'
 import { logError } from '../../platform/log.ts'
 import type { Micros } from '../../platform/money.ts'
 import { SECOND, sleep } from '../../platform/time.ts'
 import { getVault } from '../../platform/vault.ts'
-import { verifyPayment } from '../../providers/facilitator.ts'
-import { matchPayment, type Product } from './offers.ts'
+import { trackWork } from '../free-work.ts'
+import { admitPayment } from './admit-payment.ts'
+import type { Product } from './offers.ts'
+
+export type PayerOptions = Pick<CallOptions, 'party' | 'restraints' | 'onAnswer' | 'waitUntil'>
 
 export interface Order {
   requestId: string
   product: Product
   payment: Payment
   input: unknown
-  work(payer: string): Promise<CheckResult>
+  waitUntil: WaitUntil
+  work(options: PayerOptions): Promise<CheckResult>
 }
 
 export interface PaidAnswer extends Answer {
@@ -40,7 +38,7 @@ export interface PaidAnswer extends Answer {
 const PATIENCE = 60 * SECOND
 
 /** Claim, verify, work, settle. A request that finds its own twin under way waits for that one's answer. */
-export async function sell(env: Env<'ACCOUNTS' | 'JOBS'>, order: Order): Promise<PaidAnswer> {
+export async function sell(env: Env<'ACCOUNTS' | 'JOBS' | 'TILLS'>, order: Order): Promise<PaidAnswer> {
   const { requestId: id, product, payment } = order
   const { check, price } = product
   const fingerprints = getVault(env).indexes('paid-request', `${check.name}\n${JSON.stringify(order.input)}`)
@@ -60,16 +58,21 @@ export async function sell(env: Env<'ACCOUNTS' | 'JOBS'>, order: Order): Promise
 }
 
 /** Null if the claim was lost, which leaves the payment to whoever has it now. */
-async function fulfil(env: Env<'ACCOUNTS' | 'JOBS'>, row: PaymentRow, order: Order): Promise<PaidAnswer | null> {
+async function fulfil(
+  env: Env<'ACCOUNTS' | 'JOBS' | 'TILLS'>,
+  row: PaymentRow,
+  order: Order,
+): Promise<PaidAnswer | null> {
   const { id } = row
   const release = () => releaseClaim(env, id).catch((error) => logError('payment.release_failed', error))
   const done = await verifyAndWork(env, order).catch(async (error) => {
     await release()
     throw error
   })
-  if (!done?.isChargeable) {
+  if (!done?.result.isChargeable) {
     await release()
     if (!done) return null
+    await done.tracker.countAsFree(done)
     await insertCharges(env, [{ id, accountId: null, check: row.check_name, cover: 'none', price: 0 }]).run()
     await sendEvents(env, [id])
     return { ...done.answer, charged: 0 }
@@ -82,29 +85,28 @@ async function fulfil(env: Env<'ACCOUNTS' | 'JOBS'>, row: PaymentRow, order: Ord
     throw error
   })
   if (!isStarted) return null
-  const transaction = requireSettled(await settle(env, row, settlement).catch(failAsUnknown))
-  return { ...done.answer, charged: row.price, transaction }
+  const settled = await settle(env, row, settlement).catch(failAsUnknown)
+  if (settled.state === 'settled') order.waitUntil(done.noteVerdict())
+  else await done.tracker.countAsFree(done)
+  return { ...done.answer, charged: row.price, transaction: requireSettled(settled) }
 }
 
-async function verifyAndWork(env: Env<'ACCOUNTS'>, { requestId, product, payment, work }: Order) {
-  const context = createPaymentContext(env)
-  const request = await matchPayment(context, product, payment)
-  const reading = await verifyPayment(context, request)
-  if (!reading.ok) {
-    const retryable = !reading.permanent
-    const message = `The payment was neither verified nor charged: the x402 facilitator ${reading.reason}. ${adviseOnRetry(retryable)}`
-    throw new Refusal('source_unavailable', message, { retryable, retryAfter: reading.retryAfter })
-  }
-  const { isValid, invalidReason, payer: reported } = reading.value
-  if (!isValid) throw new PaymentRefused(`The facilitator refused the payment (${invalidReason || 'no reason given'}).`)
-
-  const { transfer } = payment
-  const party = transfer.chain === 'evm' ? transfer.from : reported || transfer.signer
-  if (await keepsFailing(env, party))
-    throw new PaymentRefused("This payer's settlements keep failing, so its payments are refused for up to an hour.")
-  if (!(await startWork(env, requestId, party, getLongestRunMs(product.check)))) return null
-  const { data, isChargeable } = await work(party)
-  return { request, isChargeable, answer: { payer: reported || party, data: JSON.stringify(data) } }
+async function verifyAndWork(env: Env<'ACCOUNTS' | 'TILLS'>, order: Order) {
+  const admitted = await admitPayment(env, order.requestId, order.product, order.payment)
+  if (!admitted) return null
+  const { request, party, payer } = admitted
+  const payerHash = getPayerHash(env, party)
+  const restraints = await getTill(env, payerHash).getRestraints(payerHash)
+  const tracker = trackWork(env, payerHash, order.waitUntil)
+  const result = await order.work({ party, restraints, ...tracker.options }).catch(async (error) => {
+    await tracker.countAsFree({ error })
+    throw error
+  })
+  const noteVerdict = () =>
+    getTill(env, payerHash)
+      .noteVerdict(payerHash)
+      .catch((error) => logError('free_work.note_failed', error))
+  return { request, result, tracker, noteVerdict, answer: { payer, data: JSON.stringify(result.data) } }
 }
 
 /** Takes up a payment that an earlier, identical request claimed. Null while that one is still at work. */

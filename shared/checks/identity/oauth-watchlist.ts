@@ -5,10 +5,10 @@ import { usd } from '../../platform/money.ts'
 import { bySeverity, getHighestSeverity, SEVERITIES, severitySchema } from '../../platform/severity.ts'
 import type { Breach } from '../../providers/breach.ts'
 import { BREACH_PROVIDERS, getEmailBreaches } from '../../providers/email-breaches.ts'
+import { rememberReading } from '../../providers/remember-reading.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
 import { valueOrNull } from '../../verdicts/reading.ts'
-import { rememberReading } from '../../verdicts/remember-reading.ts'
 import { defineCheck } from '../check.ts'
 import { emailEntry } from './email-lookups.ts'
 import { categorySeverity, findService, services } from './services.ts'
@@ -47,15 +47,14 @@ export const oauthWatchlist = defineCheck({
   failures: [429, 502],
   cacheEntry: ({ email }) => emailEntry('oauth-watchlist', email),
   async run({ email }, context) {
-    const [{ reading: history, observedAt }, stolen] = await Promise.all([
-      rememberReading(
-        context.cache,
-        emailEntry('oauth-watchlist', email),
-        () => getEmailBreaches(context, email),
-        (breaches) => matchApps(breaches).length > 0,
-      ),
-      findSessions(context.env, email),
-    ])
+    const stolen = await findSessions(context.env, email)
+    // Without the sessions a miss is free, so it leaves the breach provider's budget to calls that are paid for.
+    const { reading: history, observedAt } = await rememberReading(
+      stolen.status === 'ok' ? context : { ...context, egress: context.egress.sparing() },
+      emailEntry('oauth-watchlist', email),
+      (own) => getEmailBreaches(own, email),
+      (breaches) => matchApps(breaches).length > 0,
+    )
     const apps = matchApps(requireAnswer(history).value)
     const tokens = describeSessions(valueOrNull(stolen) ?? [])
     const coverage = assess({ restsOn: [history, stolen], flagged: apps.length + tokens.length > 0 })

@@ -3,6 +3,7 @@ import { parsedField } from '../../identifiers/fields.ts'
 import { parsePhone } from '../../identifiers/phone.ts'
 import { adviseOnRetry, Refusal } from '../../platform/errors.ts'
 import { usd } from '../../platform/money.ts'
+import { rememberReading } from '../../providers/remember-reading.ts'
 import { getCarrierReport } from '../../providers/twilio.ts'
 import type { CacheEntry } from '../../verdicts/cache.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
@@ -41,11 +42,12 @@ export const simSwap = defineCheck({
   failures: [502, 503],
   cacheEntry: ({ phone }) => phoneEntry(phone.e164),
   async run({ phone }, context) {
-    const { value: reading, observedAt } = await context.cache.remember(phoneEntry(phone.e164), {
-      load: () => getCarrierReport(context, phone.e164),
-      classify: (found) =>
-        found.ok && found.value.known ? classify({ flagged: found.value.swapped, degraded: false }) : null,
-    })
+    const { reading, observedAt } = await rememberReading(
+      context,
+      phoneEntry(phone.e164),
+      (own) => getCarrierReport(own, phone.e164),
+      (found) => (found.known ? found.swapped : null),
+    )
     const report = requireAnswer(reading).value
     if (!report.known) throw refuseSilence(report)
     const coverage = assess({ restsOn: [reading], flagged: report.swapped })

@@ -3,7 +3,7 @@ import { splitDomain } from '../../identifiers/domain.ts'
 import { domainField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { type Severity, severitySchema } from '../../platform/severity.ts'
-import { DAY, SECOND, toIso } from '../../platform/time.ts'
+import { DAY, leaveTime, SECOND, toIso } from '../../platform/time.ts'
 import { type Certificate, searchCertSpotter, searchCrtSh } from '../../providers/certificate-logs.ts'
 import type { ProviderContext } from '../../providers/provider.ts'
 import { assess, NoVerdict } from '../../verdicts/coverage.ts'
@@ -48,7 +48,7 @@ export const certExpiry = defineCheck({
   failures: [502],
   async run({ domain }, context) {
     const logged = await askCrtSh(
-      { ...context, egress: context.egress.until(context.deadline - FALLBACK_TIME) },
+      { ...context, egress: context.egress.until(leaveTime(context.deadline, FALLBACK_TIME)) },
       domain,
     )
     const failed = logged.ok ? [] : [logged]

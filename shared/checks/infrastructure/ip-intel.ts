@@ -2,11 +2,11 @@ import * as z from 'zod'
 import { matchIndicator } from '../../corpus/indicators/match.ts'
 import { domainField, ipField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
+import { rememberReading } from '../../providers/remember-reading.ts'
 import { getHostReport, type Host, type HostReport } from '../../providers/virustotal-hosts.ts'
 import type { CacheEntry } from '../../verdicts/cache.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { valueOrNull } from '../../verdicts/reading.ts'
-import { rememberReading } from '../../verdicts/remember-reading.ts'
 import { defineCheck } from '../check.ts'
 
 const fields = z
@@ -59,8 +59,7 @@ export const ipIntel = defineCheck({
       return { ...coverage, data: { ...describe(host, null), ...listed } }
     }
 
-    const load = () => getHostReport(context, host)
-    const { reading } = await rememberReading(context.cache, cacheEntry(input), load, isFinding)
+    const { reading } = await rememberReading(context, cacheEntry(input), (own) => getHostReport(own, host), isFinding)
     const report = requireAnswer(reading).value
     const coverage = assess({ restsOn: [reading], enrichedBy: [corpus], flagged: isFinding(report) })
     return { ...coverage, inconclusive: report?.malicious == null, data: describe(host, report) }

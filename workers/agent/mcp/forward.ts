@@ -10,15 +10,17 @@ import { boundResult } from './bound.ts'
 
 type Envelope = { ok: true; data: object } | z.output<typeof failureSchema>
 
+const PASSED_ON = ['cache-control', 'x-rs-deadline-ms']
+
 const ownChecks = createApp(checkRoutes)
 
 /** Makes the call that the key's holder could have made over HTTP. That route charges; nothing here does. */
 export async function forward(c: RequestContext<Bound>, path: string, input: unknown): Promise<CallToolResult> {
+  const passed = [...c.req.raw.headers].filter(([name]) => PASSED_ON.includes(name))
   const request = new Request(getOrigin(c) + path, {
     method: 'POST',
-    headers: { 'x-rs-api-key': getKeyText(c) ?? '', 'cache-control': c.req.header('cache-control') ?? '' },
+    headers: { ...Object.fromEntries(passed), 'x-rs-api-key': getKeyText(c) ?? '' },
     body: JSON.stringify(input),
-    signal: c.req.raw.signal,
   })
   const isOwn = checkRoutes.some((route) => route.path === path)
   const response = await (isOwn ? ownChecks.fetch(request, c.env, c.executionCtx) : c.env.METERED.fetch(request))

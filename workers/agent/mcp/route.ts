@@ -27,11 +27,11 @@ export const mcpRoute: Route<Bound> = {
   async handle(c) {
     requireKnownOrigin(c)
     c.set('replyHeaders', { 'www-authenticate': 'Bearer realm="Redshank"' })
-    await admit(c, 'read')
+    const principal = await admit(c, 'read')
     c.set('replyHeaders', undefined)
     // The SDK is large, and the Worker's other routes have no use for it.
     const { serveMcp } = await import('./server.ts')
-    return serveMcp(c)
+    return serveMcp(c, principal)
   },
 }
 

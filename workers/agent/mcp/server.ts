@@ -5,6 +5,7 @@ import {
   ProtocolErrorCode,
   Server,
 } from '@modelcontextprotocol/server'
+import { isAllowed, type Principal } from '../../../shared/calls/principal.ts'
 import { type BodyLimit, readJson } from '../../../shared/http/body.ts'
 import { type CheckListing, getCheckListings } from '../../../shared/http/deployment.ts'
 import { toRefusal } from '../../../shared/http/envelope.ts'
@@ -25,7 +26,7 @@ const INSTRUCTIONS =
 /** Which checks exist changes only with a deployment, so a call need not ask for the list again. */
 let lastListings: CheckListing[] = []
 
-export async function serveMcp(c: RequestContext<Bound>): Promise<Response> {
+export async function serveMcp(c: RequestContext<Bound>, principal: Principal): Promise<Response> {
   let parsedBody: unknown
   try {
     parsedBody = await readJson(c.req.raw, BODY_LIMIT)
@@ -33,11 +34,11 @@ export async function serveMcp(c: RequestContext<Bound>): Promise<Response> {
     const error = { code: ProtocolErrorCode.ParseError, message: toRefusal(c, cause).message }
     return Response.json({ jsonrpc: '2.0', id: null, error }, { status: 400 })
   }
-  return createMcpHandler(() => createServer(c)).fetch(c.req.raw, { parsedBody })
+  return createMcpHandler(() => createServer(c, principal)).fetch(c.req.raw, { parsedBody })
 }
 
 // The low-level server, because each check validates its own input, with better messages than a JSON Schema gives.
-function createServer(c: RequestContext<Bound>): Server {
+function createServer(c: RequestContext<Bound>, principal: Principal): Server {
   const server = new Server(
     { name: 'redshank', title: 'Redshank', version: '1.1.0' },
     {
@@ -47,8 +48,11 @@ function createServer(c: RequestContext<Bound>): Server {
     },
   )
   server.setRequestHandler('tools/list', async () => {
-    const available = (await readListings(c)).filter((listing) => listing.available)
-    return { tools: [...available.map(describeCheck), scanResultTool] }
+    const mayRun = (check: string) => isAllowed(principal, { check })
+    const offered = (await readListings(c)).filter(({ name, available }) => available && mayRun(name))
+    return {
+      tools: [...offered.map(describeCheck), ...(['scan-url', 'scan-file'].some(mayRun) ? [scanResultTool] : [])],
+    }
   })
   server.setRequestHandler('tools/call', ({ params }) => callTool(c, params.name, params.arguments ?? {}))
   return server

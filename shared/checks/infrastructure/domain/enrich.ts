@@ -37,12 +37,8 @@ const WITH_FALLBACK = 10
 /** Asks about the domains in the order given. What is not known when the time is up stays null. */
 export async function enrichDomains(outer: ProviderContext, domains: string[]): Promise<Enriched> {
   if (domains.length === 0) return { byDomain: {}, readings: [] }
-  const egress = outer.egress.until(Date.now() + TIME_LIMIT)
   // cert-expiry and link-check rest on the same providers, whose budgets one sweep could spend.
-  const context: ProviderContext = {
-    ...outer,
-    egress: { ...egress, request: (request) => egress.request({ ...request, spare: true }) },
-  }
+  const context = { ...outer, egress: outer.egress.until(Date.now() + TIME_LIMIT).sparing() }
   const readings: Reading<null>[] = []
   const note = <T>(reading: Reading<T>) => {
     readings.push(mapReading(reading, () => null))

@@ -5,7 +5,7 @@ import {
   HTTPS_CANDIDATES,
   MOST_CANDIDATES,
 } from '../../../engines/lookalikes/candidates.ts'
-import { SECOND } from '../../../platform/time.ts'
+import { leaveTime, SECOND } from '../../../platform/time.ts'
 import { getResolverAddress } from '../../../providers/dns/connection.ts'
 import { createHttpsResolver } from '../../../providers/dns/https.ts'
 import { PipelinedResolver } from '../../../providers/dns/pipeline.ts'
@@ -24,7 +24,7 @@ const RESERVE = 15 * SECOND
 
 /** Resolves the `known` names and then the brand's candidates: over TCP where that works, otherwise over HTTPS. */
 export async function scanBrand(context: CheckContext, brand: Brand, known: string[]): Promise<Scan> {
-  const deadline = context.deadline - RESERVE
+  const deadline = leaveTime(context.deadline, RESERVE)
   const listNames = (candidates: Candidate[]) => [...new Set([...known, ...candidates.map((one) => one.domain)])]
   const sweepOverHttps = (names: string[]) =>
     sweepNames(createHttpsResolver(context.egress.until(deadline)), names, { deadline, known })
