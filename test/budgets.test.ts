@@ -25,6 +25,18 @@ test("a burst stays within the provider's budget, and leaves room for another ac
   expect(stack.simulator.seen('hibp')).toHaveLength(20)
 })
 
+test("calls that end up free leave a provider's budget to those who pay", async () => {
+  await stack.restart({
+    PROVIDER_LIMITS: JSON.stringify({ ...limits, xposedornot: { per_minute: 10 } }),
+    HIBP_API_KEY: '',
+  })
+  const [free, paying] = await atOnce(2, () => stack.createCustomer())
+  // No sessions are imported, so a miss is degraded and costs nothing.
+  await atOnce(8, () => free.check('oauth-watchlist', someone()))
+  expect((await free.info()).credits_usd).toBe(100)
+  expect(countStatuses(await atOnce(3, () => paying.check('breach', someone())))).toEqual({ 200: 3 })
+})
+
 test('failed calls count', async () => {
   const customer = await stack.createCustomer()
   stack.simulator.fail('hudsonrock', '500')

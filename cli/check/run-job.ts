@@ -21,19 +21,21 @@ export interface Result {
 
 export interface JobOptions {
   refresh?: boolean
+  deadlineMs?: number
   timeoutMs?: number
 }
 
 /** Makes one call, and follows a scan that it starts to its end. A failure is a result with no verdict. */
 export async function runJob(client: Client, name: string, job: Job, options: JobOptions): Promise<Result> {
   const { label } = job
+  const { refresh, deadlineMs, timeoutMs } = options
   if ('fault' in job) return { label, outcome: 'unknown', error: job.fault, status: 400 }
   const result: Result = { label, outcome: 'unknown' }
   try {
-    const data = await client.check(name as CheckName, job.input as never, { refresh: options.refresh })
+    const data = await client.check(name as CheckName, job.input as never, { refresh, deadlineMs })
     Object.assign(result, { data, outcome: getOutcome(data) })
     if (!('analysis_id' in data && data.analysis_id)) return result
-    result.scan = await client.waitForScan(data.analysis_id, { timeoutMs: options.timeoutMs })
+    result.scan = await client.waitForScan(data.analysis_id, { timeoutMs })
     return { ...result, outcome: getScannedOutcome(data, result.scan) }
   } catch (error) {
     if (!(error instanceof RedshankError)) throw error

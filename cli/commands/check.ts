@@ -21,6 +21,7 @@ interface Flags extends ServiceFlags {
   concurrency: number
   timeout: number
   refresh?: boolean
+  deadline?: number
 }
 
 export async function check(name: string | undefined, words: string[], flags: Flags): Promise<number> {
@@ -60,15 +61,15 @@ export async function check(name: string | undefined, words: string[], flags: Fl
 
 type Ending = Pick<Result, 'outcome' | 'status'>
 
-/** Prints each result in the order of the values. After a 401 or 402, nothing more is sent. */
+/** Prints each result in the order of the values. After a 401, 402 or 403, nothing more is sent. */
 async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags): Promise<Ending[]> {
-  const settings = { refresh: flags.refresh, timeoutMs: flags.timeout * SECOND }
+  const settings = { refresh: flags.refresh, deadlineMs: flags.deadline, timeoutMs: flags.timeout * SECOND }
   const limit = pLimit(flags.concurrency)
   let blocked: Result | undefined
   const run = async (job: Job) => {
     const result =
       blocked && 'input' in job ? { ...blocked, label: job.label } : await runJob(client, name, job, settings)
-    if (result.status === 401 || result.status === 402) blocked = result
+    if ([401, 402, 403].includes(result.status ?? 0)) blocked = result
     return result
   }
   const endings: Ending[] = []
@@ -99,6 +100,6 @@ function printResult(result: Result, { json }: Flags, isFull: boolean): void {
 function getExitCode(endings: Ending[]): number {
   clearProgress()
   if (endings.some(({ outcome }) => outcome === 'flagged')) return EXIT.flagged
-  if (endings.every(({ status }) => status === 400 || status === 401 || status === 413)) return EXIT.usage
+  if (endings.every(({ status }) => [400, 401, 403, 413].includes(status ?? 0))) return EXIT.usage
   return endings.every(({ outcome }) => outcome === 'clean') ? EXIT.clean : EXIT.unknown
 }

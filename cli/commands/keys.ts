@@ -1,10 +1,25 @@
-import type { ApiKey } from '../../client/types.ts'
+import { describeRights, getKeyState } from '../../client/describe-rights.ts'
+import type { ApiKey, NewKey } from '../../client/types.ts'
 import { connectAsOperator, type ServiceFlags } from '../connect.ts'
 import { formatTable, print } from '../output.ts'
 
-export async function create(customer_id: string, flags: ServiceFlags & { label?: string }): Promise<void> {
-  const data = await connectAsOperator(flags)('keys/create', { customer_id, label: flags.label })
-  print(flags.json, data, [`Created ${data.key_id}. The key is shown this once:`, `${data.api_key}`])
+interface CreateFlags extends ServiceFlags {
+  label?: string
+  checks?: string[]
+  monthlyLimit?: number
+  expires?: string
+  feeds?: boolean
+  manage?: boolean
+}
+
+export async function create(customer_id: string, flags: CreateFlags): Promise<void> {
+  const { label, checks, monthlyLimit: monthly_limit_usd, expires: expires_at, feeds, manage } = flags
+  const request = { customer_id, label, checks, monthly_limit_usd, expires_at, feeds, manage }
+  const data = await connectAsOperator(flags)<NewKey>('keys/create', request)
+  print(flags.json, data, [
+    `Created ${data.key_id} (${describeRights(data)}). The key is shown this once:`,
+    data.api_key,
+  ])
 }
 
 export async function list(customer_id: string, flags: ServiceFlags): Promise<void> {
@@ -12,11 +27,12 @@ export async function list(customer_id: string, flags: ServiceFlags): Promise<vo
   const rows = data.keys.map((key) => [
     key.key_id,
     key.last4,
-    key.active ? 'active' : 'revoked',
+    getKeyState(key),
     key.created_at.slice(0, 10),
+    describeRights(key),
     key.label,
   ])
-  print(flags.json, data, formatTable([['KEY', 'ENDS IN', 'STATE', 'CREATED', 'LABEL'], ...rows]))
+  print(flags.json, data, formatTable([['KEY', 'ENDS IN', 'STATE', 'CREATED', 'RIGHTS', 'LABEL'], ...rows]))
 }
 
 export async function revoke(key: string, flags: ServiceFlags): Promise<void> {

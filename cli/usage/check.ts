@@ -12,6 +12,7 @@ export const check: Command = serviceCommand('check', 'Run a check on some value
   .addOption(encodingOption())
   .option('--concurrency <n>', 'Calls at once', parseConcurrency, 4)
   .option('--refresh', 'Do not take a cached verdict')
+  .option('--deadline <ms>', 'Answer each call within this time, from 100, without retries', parseNumber)
   .option('--timeout <seconds>', 'How long to wait for a URL or file scan', parseNumber, 600)
   .option('--key <key>', 'The API key. Default: REDSHANK_API_KEY')
   .addHelpText(

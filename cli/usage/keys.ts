@@ -1,5 +1,5 @@
 import { Group } from './command.ts'
-import { operatorCommand } from './options.ts'
+import { operatorCommand, parseNumber } from './options.ts'
 
 const load = () => import('../commands/keys.ts')
 
@@ -9,6 +9,12 @@ export const keys: Group = new Group('keys')
     operatorCommand('create', 'Add a key to an account, and print it once')
       .argument('<customer_id>')
       .option('--label <text>', 'What the key is for')
+      .optionsGroup('Restrictions. With any of them, a key has only the rights that are named:')
+      .option('--checks <names>', 'The only checks that it may run, separated by commas, or none', parseChecks)
+      .option('--monthly-limit <usd>', 'The most that its verdicts may list at in a UTC month', parseNumber)
+      .option('--expires <time>', 'A UTC date or time, such as 2030-01-31')
+      .option('--feeds', 'It may read TAXII and MISP')
+      .option('--manage', 'It may manage keys, payments, the webhook and reports, and read usage')
       .runs(async () => (await load()).create),
   )
   .addAction(
@@ -21,3 +27,7 @@ export const keys: Group = new Group('keys')
       .argument('<key>', 'The key, or its id')
       .runs(async () => (await load()).revoke),
   )
+
+function parseChecks(text: string, earlier: string[] = []): string[] {
+  return text === 'none' ? earlier : [...earlier, ...text.split(',').map((name) => name.trim())]
+}

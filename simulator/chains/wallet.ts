@@ -27,11 +27,11 @@ export interface Wallet {
 
 const FUNDS = 10_000_000
 
-/** A new payer with $10 of the local token, and the official client. */
-export async function createWallet(chains: Chains, rail: Rail = 'Base'): Promise<Wallet> {
+/** A new payer with some of the local token, $10 by default, and the official client. */
+export async function createWallet(chains: Chains, rail: Rail = 'Base', funds: number = FUNDS): Promise<Wallet> {
   const chain = rail === 'Solana' ? chains.solana : chains.evm
   const client = new x402Client().setSpendControls({ maxAmountPerPayment: '$6' })
-  const payer = await addPayer(client, chains, rail)
+  const payer = await addPayer(client, chains, rail, funds)
   const http = new x402HTTPClient(client)
   const transport = rail === 'Base over v1' ? fetchAsV1 : fetch
 
@@ -52,13 +52,18 @@ export async function createWallet(chains: Chains, rail: Rail = 'Base'): Promise
   }
 }
 
-async function addPayer(client: x402Client, { evm, solana }: Chains, rail: Rail): Promise<Wallet['account']> {
+async function addPayer(
+  client: x402Client,
+  { evm, solana }: Chains,
+  rail: Rail,
+  funds: number,
+): Promise<Wallet['account']> {
   if (rail === 'Solana') {
-    const payer = await solana.createPayer(FUNDS)
+    const payer = await solana.createPayer(funds)
     client.register(SOLANA, new ExactSvmScheme(payer, { rpcUrl: solana.url }))
     return payer
   }
-  const payer = await evm.createPayer(FUNDS)
+  const payer = await evm.createPayer(funds)
   if (rail === 'Base') client.register(BASE, new ExactEvmScheme(payer))
   else client.registerV1('base', new ExactEvmSchemeV1(payer))
   return payer

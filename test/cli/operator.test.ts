@@ -54,6 +54,30 @@ test('a creation whose reply is lost is not sent again', async () => {
   expect(wire.requests).toHaveLength(1)
 })
 
+test('a restricted key is created and listed, and `check` says what it may not do', async () => {
+  const customer = await stack.createCustomer()
+  const restrictions = [
+    '--checks',
+    'breach, infostealer',
+    '--monthly-limit',
+    '2.5',
+    '--expires',
+    '2999-01-31',
+    '--feeds',
+  ]
+  const { api_key } = await json('keys', 'create', customer.id, ...restrictions)
+  const listed = await redshank('keys', 'list', customer.id)
+  expect(listed.stdout).toContain('breach, infostealer, feeds; $0.00 of $2.50 this month; until 2999-01-31 00:00 UTC')
+  const refused = await redshank('check', 'sim-swap', '+12025550143', '--key', api_key)
+  expect(refused).toMatchObject({ code: 64, stdout: expect.stringContaining('may not run sim-swap') })
+  expect(await json('keys', 'create', customer.id, '--checks', 'none')).toMatchObject({ checks: [], manage: false })
+
+  stack.simulator.fail('hudsonrock', 'timeout')
+  const late = await redshank('check', 'infostealer', 'late@example.net', '--key', api_key, '--deadline', '2000')
+  expect(late).toMatchObject({ code: 2, stdout: expect.stringContaining('in time') })
+  expect(stack.simulator.seen('hudsonrock')).toHaveLength(1)
+})
+
 test('a key is created, listed and revoked, by its id or by itself', async () => {
   const customer = await stack.createCustomer()
   const { api_key, key_id } = await json('keys', 'create', customer.id, '--label', 'build server')

@@ -212,6 +212,32 @@ describe('a customer', () => {
     ).toMatch(/unit_amount\S*=1234\b/)
   })
 
+  test('creates a restricted key, and shows its rights and its use', async (context) => {
+    const { page, go, press, field, rows } = await openAsCustomer(context)
+    await go('Keys')
+    await press('Create key')
+    await field('Access').selectOption('some')
+    await field('Checks').fill('Breach, infostealer')
+    await field('Monthly limit in US dollars').fill('2.5')
+    await field('Expires').fill('2999-01-31')
+    await press('Create')
+    const headers = { 'x-rs-api-key': await page.locator('dialog pre').innerText() }
+    expect((await stack.post('/v1/metered/breach', { email: cast.cleanEmail }, headers)).status).toBe(200)
+    expect((await stack.post('/v1/account/keys/list', {}, headers)).status).toBe(403)
+    await press('Done')
+    await rows('Keys').toContainEqual(has('breach, infostealer; $0.10 of $2.50 this month; until 2999-01-31 00:00 UTC'))
+    await eventually(async () => {
+      await page.reload()
+      return page
+        .getByText('1 call, $0.10')
+        .waitFor({ timeout: 2000 })
+        .then(
+          () => true,
+          () => false,
+        )
+    }).toBe(true)
+  })
+
   test('creates and revokes a key', async (context) => {
     const { page, go, press, rows } = await openAsCustomer(context)
     await go('Keys')

@@ -1,16 +1,26 @@
 import type { VNode } from 'preact'
+import { describeRights, getKeyState } from '../../../client/describe-rights.ts'
 import type { ApiKey } from '../../../client/index.ts'
+import { countOf } from '../../../shared/platform/count-of.ts'
+import { formatMoney, toLabel } from '../format.ts'
 import { useLoad } from '../hooks.ts'
-import { DialogButton, Input } from '../ui/form.tsx'
+import { DialogButton } from '../ui/form.tsx'
 import { Badge, Loaded, Page, Secret, Time } from '../ui/layout.tsx'
 import { Table } from '../ui/table.tsx'
+import { NewKeyFields, readRestrictions } from './new-key.tsx'
 import type { CustomerProps } from './props.ts'
 
 export function KeysPage({ api, apiKey }: CustomerProps): VNode {
   const keys = useLoad(() => api.account.listKeys())
-  const create = async ({ label }: Record<string, string>) => (
-    <Secret title="API key" text={(await api.account.createKey(label || undefined)).api_key} />
-  )
+  const usage = useLoad(() => api.account.usage({ limit: 1 }))
+  const create = async (values: Record<string, string>) => {
+    const { api_key } = await api.account.createKey(values.label || undefined, readRestrictions(values))
+    return <Secret title="API key" text={api_key} />
+  }
+  const describeUse = ({ key_id }: ApiKey) => {
+    const use = usage.data?.by_key.find((one) => one.key_id === key_id)
+    return use ? `${countOf(use.calls, 'call')}, ${formatMoney(use.charged_usd)}` : '—'
+  }
   const renderRevoke = ({ key_id, last4, active }: ApiKey) =>
     active && (
       <DialogButton
@@ -28,7 +38,7 @@ export function KeysPage({ api, apiKey }: CustomerProps): VNode {
     )
   const actions = (
     <DialogButton label="Create key" look="primary" submit="Create" onSubmit={create} onDone={keys.reload}>
-      <Input label="Label" name="label" hint="Where it will be used, such as staging." />
+      <NewKeyFields />
     </DialogButton>
   )
   return (
@@ -48,8 +58,10 @@ export function KeysPage({ api, apiKey }: CustomerProps): VNode {
               { title: 'Label', show: ({ label }) => <bdi>{label ?? '—'}</bdi> },
               {
                 title: 'Status',
-                show: ({ active }) => (active ? <Badge tone="good">Active</Badge> : <Badge>Revoked</Badge>),
+                show: (key) => <Badge tone={key.active ? 'good' : undefined}>{toLabel(getKeyState(key))}</Badge>,
               },
+              { title: 'Rights', show: describeRights },
+              { title: 'Last 30 days', show: describeUse },
               { title: 'Created', show: ({ created_at }) => <Time at={created_at} /> },
               { title: 'Actions', isNumber: true, show: renderRevoke },
             ]}

@@ -9,7 +9,7 @@ export interface InputProps {
   label: string
   name: string
   hint?: string
-  type?: 'text' | 'email' | 'url' | 'password' | 'money' | 'lines'
+  type?: 'text' | 'email' | 'url' | 'password' | 'date' | 'money' | 'lines'
   /** Makes it a choice: from each value to its label. */
   choices?: Record<string, string>
   initial?: string

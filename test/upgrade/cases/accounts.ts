@@ -38,6 +38,14 @@ export const accountCases: Record<string, UpgradeCase> = {
     }
   },
 
+  async 'a key keeps every right'({ createCustomer }) {
+    const customer = await createCustomer()
+    return async () => {
+      const rights = { checks: null, monthly_limit_usd: null, expires_at: null, feeds: true, manage: true }
+      expect((await customer.post('/v1/account/keys/list')).data.keys).toMatchObject([rights])
+    }
+  },
+
   async 'a revoked key and a closed account stay shut out'({ admin, post, createCustomer }) {
     const [customer, closed] = [await createCustomer(), await createCustomer()]
     const addKey = async () => (await customer.post('/v1/account/keys/create')).data
