@@ -27,6 +27,8 @@ export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookS
   /** In memory only: after a crash these are still due, and the alarm sends them again. */
   readonly #underWay = new Set<string>()
   #alarmAt = Number.POSITIVE_INFINITY
+  #hasNotices = false
+  #isCollecting = false
 
   register(accountId: string, receiver: Receiver): Promise<string> {
     return this.#inTurn(async () => {
@@ -58,20 +60,9 @@ export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookS
     return secret
   }
 
-  collect(accountId: string): Promise<boolean> {
-    return this.#inTurn(async () => {
-      const notices = await readNotices(this.env, accountId)
-      if (notices.length === 0) return false
-      const registration = this.#readActive()
-      if (!registration) return this.#closeOutbox(accountId).then(() => false)
-      for (const notice of notices.filter(({ type }) => registration.events.includes(type))) {
-        this.#log.add(createEvent(notice, notice.createdAt), notice.createdAt)
-      }
-      this.#sendDue()
-      // The output gate holds this back until the log's rows are durable.
-      await removeNotices(this.env, notices)
-      return true
-    })
+  async collect(accountId: string): Promise<void> {
+    this.#hasNotices = true
+    if (!this.#isCollecting) this.ctx.waitUntil(this.#collectAll(accountId))
   }
 
   async sendTest(): Promise<string | null> {
@@ -104,6 +95,35 @@ export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookS
     this.#sendDue()
   }
 
+  /** What a failure or a crash leaves in the outbox, the next relay finds, within a minute. */
+  async #collectAll(accountId: string): Promise<void> {
+    this.#isCollecting = true
+    try {
+      while (this.#hasNotices) {
+        this.#hasNotices = false
+        if (await this.#inTurn(() => this.#collectPage(accountId))) this.#hasNotices = true
+      }
+    } catch (error) {
+      logError('notices.relay_failed', error, { account: accountId })
+    }
+    this.#isCollecting = false
+  }
+
+  /** False once there were none. */
+  async #collectPage(accountId: string): Promise<boolean> {
+    const notices = await readNotices(this.env, accountId)
+    if (notices.length === 0) return false
+    const registration = this.#readActive()
+    if (!registration) return this.#closeOutbox(accountId).then(() => false)
+    for (const notice of notices.filter(({ type }) => registration.events.includes(type))) {
+      this.#log.add(createEvent(notice, notice.createdAt), notice.createdAt)
+    }
+    this.#sendDue()
+    // The output gate holds this back until the log's rows are durable.
+    await removeNotices(this.env, notices)
+    return true
+  }
+
   /** Starts as many attempts as there is room for. The alarm stays set for as long as the log holds anything. */
   #sendDue(): void {
     const dueAt = this.#log.getNextDueTime()
@@ -115,7 +135,7 @@ export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookS
     }
     const registration = this.#readActive()
     if (!registration) return
-    const waiting = this.#log.listDue(MOST_UNDER_WAY).filter((id) => !this.#underWay.has(id))
+    const waiting = this.#log.listDue(2 * MOST_UNDER_WAY).filter((id) => !this.#underWay.has(id))
     for (const id of waiting.slice(0, MOST_UNDER_WAY - this.#underWay.size)) {
       this.ctx.waitUntil(this.#deliver(id, registration))
     }

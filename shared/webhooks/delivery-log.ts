@@ -2,6 +2,7 @@ import { pack, unpack } from '../platform/packing.ts'
 import type { Settings } from '../platform/settings.ts'
 import { getVault } from '../platform/vault.ts'
 import type { WebhookEvent } from './event.ts'
+import { IS_URGENT } from './notices.ts'
 import { getRetryTime, RETENTION } from './schedule.ts'
 import type { Attempt, Delivery, DeliveryQuery, DeliveryStatus } from './webhook.ts'
 
@@ -23,6 +24,7 @@ const SCHEMA = `
     created_at INTEGER NOT NULL
   );
   CREATE INDEX IF NOT EXISTS deliveries_due ON deliveries (next_at) WHERE next_at IS NOT NULL;
+  CREATE INDEX IF NOT EXISTS deliveries_urgent ON deliveries (next_at) WHERE next_at IS NOT NULL AND ${IS_URGENT};
   CREATE INDEX IF NOT EXISTS deliveries_by_status ON deliveries (status);
   CREATE INDEX IF NOT EXISTS deliveries_by_age ON deliveries (created_at);`
 
@@ -56,10 +58,13 @@ export class DeliveryLog {
     this.#sql.exec(insert, id, type, sealed, Date.now(), createdAt)
   }
 
-  /** The ids of what should be sent now, longest waiting first. */
+  /** The ids of what should be sent now: the urgent ones first, and otherwise the longest waiting. */
   listDue(limit: number): string[] {
-    const due = 'SELECT id FROM deliveries WHERE next_at <= ? ORDER BY next_at, seq LIMIT ?'
-    return Array.from(this.#sql.exec<Pick<Row, 'id'>>(due, Date.now(), limit), (row) => row.id)
+    const due = (index: string, condition: string) => {
+      const query = `SELECT id FROM deliveries INDEXED BY ${index} WHERE next_at <= ? AND ${condition} ORDER BY next_at, seq LIMIT ?`
+      return Array.from(this.#sql.exec<Pick<Row, 'id'>>(query, Date.now(), limit), (row) => row.id)
+    }
+    return [...new Set([...due('deliveries_urgent', IS_URGENT), ...due('deliveries_due', 'true')])].slice(0, limit)
   }
 
   get(id: string): Delivery {

@@ -6,6 +6,9 @@ import { getVault } from '../platform/vault.ts'
 export const NOTICE_TYPES = ['asset.matched', 'asset.exposed', 'finding', 'analysis.completed', 'test'] as const
 export type NoticeType = (typeof NOTICE_TYPES)[number]
 
+/** In SQL, the events that go before a flood of matches. The indexes that serve it spell it the same way. */
+export const IS_URGENT = `type <> 'asset.matched'`
+
 /** An event on its way to an account's webhook. */
 export interface Notice {
   /** The same for every attempt to raise the same event. */

@@ -4,7 +4,7 @@ import { logError } from '../platform/log.ts'
 import { unpack } from '../platform/packing.ts'
 import { raceDeadline, SECOND } from '../platform/time.ts'
 import { getVault } from '../platform/vault.ts'
-import { type Notice, requestRelay } from './notices.ts'
+import { IS_URGENT, type Notice } from './notices.ts'
 import { RETENTION } from './schedule.ts'
 import { getWebhook } from './webhook.ts'
 
@@ -18,33 +18,38 @@ const ACCOUNTS_AT_ONCE = 25
 /** The relay shares its queue with metering, so it waits no longer than this for one object. */
 const PATIENCE = 3 * SECOND
 
-/** Has each account's object take a page of its notices, and queues another round if any did. */
-export async function relayNotices(env: Env<'ACCOUNTS' | 'JOBS' | 'WEBHOOKS'>): Promise<void> {
-  const accounts = await env.ACCOUNTS.prepare('SELECT DISTINCT account_id FROM notices').raw<[string]>()
-  const tookSome = await pLimit(ACCOUNTS_AT_ONCE).map(accounts.flat(), async (accountId) => {
-    try {
-      return await raceDeadline(getWebhook(env, accountId).collect(accountId), Date.now() + PATIENCE, () => false)
-    } catch (error) {
-      logError('notices.relay_failed', error, { account: accountId })
-      return false
-    }
-  })
-  if (tookSome.includes(true)) await requestRelay(env)
+/** Tells each account's object that it has notices. It takes them by itself, so no flood of them fills the queue. */
+export async function relayNotices(env: Env<'ACCOUNTS' | 'WEBHOOKS'>): Promise<void> {
+  // Steps from one account to the next in the index, however many notices each has.
+  const accounts = await env.ACCOUNTS.prepare(
+    `WITH RECURSIVE waiting (id) AS (
+       SELECT min(account_id) FROM notices
+       UNION ALL SELECT (SELECT min(account_id) FROM notices WHERE account_id > waiting.id) FROM waiting WHERE id IS NOT NULL
+     ) SELECT id FROM waiting WHERE id IS NOT NULL`,
+  ).raw<[string]>()
+  await pLimit(ACCOUNTS_AT_ONCE).map(accounts.flat(), (accountId) =>
+    raceDeadline(getWebhook(env, accountId).collect(accountId), Date.now() + PATIENCE, () => {}).catch((error) =>
+      logError('notices.relay_failed', error, { account: accountId }),
+    ),
+  )
 }
 
-/** An account's oldest notices, bounded in number and in size. */
+/** A page of an account's notices, bounded in number and in size: the urgent ones, or else the oldest. */
 export async function readNotices(env: Env<'ACCOUNTS'>, accountId: string): Promise<WaitingNotice[]> {
-  const { results } = await env.ACCOUNTS.prepare(
-    `SELECT id, type, payload_sealed AS sealed, created_at AS createdAt FROM notices WHERE rowid IN (
-       SELECT seq FROM (
-         SELECT seq, sum(size) OVER (ORDER BY seq) - size AS bytes_before FROM (
-           SELECT rowid AS seq, length(payload_sealed) AS size FROM notices
-           WHERE account_id = ? ORDER BY rowid LIMIT ${PAGE_ROWS}))
-       WHERE bytes_before < ${PAGE_BYTES})
-     ORDER BY rowid`,
-  )
-    .bind(accountId)
-    .all<Omit<WaitingNotice, 'payload'> & { sealed: string }>()
+  const read = (condition: string) =>
+    env.ACCOUNTS.prepare(
+      `SELECT id, type, payload_sealed AS sealed, created_at AS createdAt FROM notices WHERE rowid IN (
+         SELECT seq FROM (
+           SELECT seq, sum(size) OVER (ORDER BY seq) - size AS bytes_before FROM (
+             SELECT rowid AS seq, length(payload_sealed) AS size FROM notices
+             WHERE account_id = ? AND ${condition} ORDER BY rowid LIMIT ${PAGE_ROWS}))
+         WHERE bytes_before < ${PAGE_BYTES})
+       ORDER BY rowid`,
+    )
+      .bind(accountId)
+      .all<Omit<WaitingNotice, 'payload'> & { sealed: string }>()
+  const urgent = await read(IS_URGENT)
+  const { results } = urgent.results.length > 0 ? urgent : await read('true')
   return results.map(({ sealed, ...notice }) => ({
     ...notice,
     payload: JSON.parse(unpack(getVault(env), 'notice', sealed)),

@@ -51,8 +51,8 @@ export interface WebhookStub {
   clear(accountId: string): Promise<void>
   /** Returns the new secret. Earlier ones sign alongside it until `graceUntil`. */
   rotateSecret(graceUntil: number): Promise<string | null>
-  /** Takes a page of the account's notices out of the outbox. False once there were none. */
-  collect(accountId: string): Promise<boolean>
+  /** Starts taking the account's notices out of the outbox, and returns at once. */
+  collect(accountId: string): Promise<void>
   /** Returns the event's id. */
   sendTest(): Promise<string | null>
   /** Sends one event again, or all that failed or were cancelled. Returns how many. */

@@ -110,6 +110,7 @@ test.each([
   [{ limit: -1 }, 'limit'],
   [{ tags: { XOR: [] } }, 'tags'],
   [{ value: `%${'x'.repeat(60)}` }, '50 bytes'],
+  [{ value: Array.from({ length: 11 }, (_, n) => `%${n}%`), tags: Array(10).fill('!%a%') }, 'at most 20 terms with %'],
   ['[', 'JSON'],
 ])('%j is refused, naming %s', async (filters, cause) => {
   const { status, body } = await siem.search(filters)
@@ -141,4 +142,20 @@ test('a search by value or uuid goes straight to its rows, and one by time to it
   }
   const ways = (await explain()).flatMap(({ step }) => /^(?:SEARCH|SCAN) p\b(?:.*\((.*)\))?/.exec(step)?.slice(1) ?? [])
   expect(ways).toEqual(['rowid=?', 'rowid=?', 'rowid>? AND rowid<?'])
+})
+
+test('a search by pattern is paged rightly across the short queries that it is made of', async () => {
+  const names = Array.from({ length: 25_000 }, (_, n) => `${n % 4000 ? 'other' : 'brand'}-${n}.example`)
+  for (let at = 0; at < names.length; at += 5000)
+    await add(
+      'many',
+      names.slice(at, at + 5000).map((value) => ({ value })),
+    )
+  const value = '%brand-%'
+  const whole = await find({ value })
+  expect(whole.toSorted()).toEqual(names.filter((name) => name.startsWith('brand')).sort())
+  expect(await find({ value, limit: 3, page: 2 })).toEqual(whole.slice(3, 6))
+  expect(await find({ value, limit: 5, page: 2, order: 'timestamp desc' })).toEqual(whole.toReversed().slice(5))
+  expect(await find({ value, limit: 7, page: 2 })).toEqual([])
+  expect(await find({ value: 'other-%', limit: 9000, page: 3 })).toHaveLength(25_000 - 7 - 18_000)
 })

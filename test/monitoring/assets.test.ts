@@ -231,3 +231,21 @@ test('an import of several pages that concerns more assets than one query return
   const raised = 'SELECT count(*) AS n FROM asset_alerts JOIN assets ON id = asset_id WHERE account_id = ?'
   expect(await stack.query('ACCOUNTS', raised, customer.id)).toEqual([{ n: 2100 }])
 })
+
+test("a flood of matches holds up neither the account's other events nor another account's, and none is lost", async () => {
+  const [flooded, other] = [await watch(['flood.example']), await watch(['calm.example'])]
+  const open = Promise.withResolvers<void>()
+  stack.simulator.serve(flooded.receiver.source, () => open.promise.then(() => new Response(null, { status: 204 })))
+  const listSent = () => flooded.receiver.requests().map(({ body }) => JSON.parse(body))
+  await loadIndicators(range(600, (index) => `host-${index}.flood.example`))
+  await settle()
+  await flooded.customer.check('bulk-ioc', { iocs: ['host-1.flood.example'] })
+  await loadIndicators(['www.calm.example'])
+  expect(await other.receiver.waitFor(1)).toMatchObject([{ type: 'asset.matched' }])
+  await settle()
+
+  const sentBefore = listSent().length
+  open.resolve()
+  await eventually(() => new Set(listSent().map(({ payload }) => payload.id)).size).toBe(601)
+  expect(listSent().findIndex(({ type }) => type === 'finding')).toBeLessThan(sentBefore + 12)
+})

@@ -32,6 +32,9 @@ export interface Selection {
   columns?: string[]
 }
 
+const toSql = (where: Condition[]) => where.map(([sql]) => `(${sql})`).join(' AND ') || 'true'
+const toValues = (where: Condition[]) => where.flatMap(([, ...values]) => values)
+
 /** Publications in the order of their date added. */
 export async function listPublications<Extra>(
   env: Env<'CORPUS'>,
@@ -40,12 +43,25 @@ export async function listPublications<Extra>(
   const { where, limit, offset = 0, newestFirst, columns = [] } = selection
   const { results } = await env.CORPUS.prepare(
     `SELECT ${['p.*', ...columns].join(', ')} FROM publications p
-    WHERE ${where.map(([sql]) => `(${sql})`).join(' AND ') || 'true'}
+    WHERE ${toSql(where)}
     ORDER BY added_at ${newestFirst ? 'DESC' : ''} LIMIT ? OFFSET ?`,
   )
-    .bind(...where.flatMap(([, ...values]) => values), limit, offset)
+    .bind(...toValues(where), limit, offset)
     .all<Publication & Extra>()
   return results
+}
+
+/** The date added of the last among the first `count` publications. Null where there are fewer. */
+export function findLastWithin(
+  env: Env<'CORPUS'>,
+  { where, newestFirst }: Pick<Selection, 'where' | 'newestFirst'>,
+  count: number,
+): Promise<number | null> {
+  return env.CORPUS.prepare(
+    `SELECT added_at FROM publications p WHERE ${toSql(where)} ORDER BY added_at ${newestFirst ? 'DESC' : ''} LIMIT 1 OFFSET ?`,
+  )
+    .bind(...toValues(where), count - 1)
+    .first<number>('added_at')
 }
 
 /** A version 4 UUID whose last group is the indicator's id, so that finding it needs no index of random values. */

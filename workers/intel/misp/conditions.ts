@@ -26,7 +26,7 @@ export function toConditions(vault: Vault, search: Search): Condition[] {
 }
 
 /** There is one event, so every time filter goes by the attribute's own timestamp. */
-function limitTime(search: Search): Condition[] {
+export function limitTime(search: Search): Condition[] {
   const { from, to, last, timestamp, attribute_timestamp, event_timestamp, publish_timestamp } = search
   const periods = [last, timestamp, attribute_timestamp, event_timestamp, publish_timestamp]
   const start = Math.max(0, ...[from, ...periods].flatMap((period) => period?.start ?? []))

@@ -32,6 +32,10 @@ export function isPattern(text: string): boolean {
   return text.startsWith('%') || text.endsWith('%')
 }
 
+export function countPatterns(terms: Terms | undefined): number {
+  return terms ? [...terms.any, ...terms.all, ...terms.none].filter(isPattern).length : 0
+}
+
 /** Turns terms into conditions, given the condition that a row matches one term of a list. */
 export function applyTerms(terms: Terms | undefined, matchesOneOf: (list: string[]) => Condition): Condition[] {
   if (!terms) return []
