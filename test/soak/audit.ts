@@ -1,20 +1,23 @@
 // What must hold after a storm. The clients' own record is the reference, and the ledger is held against it.
+
 import { isDeepStrictEqual } from 'node:util'
 import { CENT } from '../../shared/billing/stripe/offers.ts'
 import type { Answer } from '../support/stack.ts'
-import type { Purchase, Tenant, World } from './world.ts'
+import { auditPayments } from './payments.ts'
+import { auditProviderUse } from './provider-use.ts'
+import { isVerdict } from './send.ts'
+import { type Purchase, RESTRICTIONS, type Tenant, type World } from './world.ts'
 
 type Row = Record<string, any>
 
 const sum = (rows: Row[], read: (row: Row) => number) => rows.reduce((total, row) => total + read(row), 0)
 const toAmount = ({ cover, price }: Row) => (['plan', 'free'].includes(cover) ? 0 : price)
 const readAmount = ({ headers }: Answer) => Math.round(Number(headers.get('x-rs-charged-usd')) * 1e6)
-const isVerdict = ({ status, data }: Answer) => status === 200 && (!data.degraded || data.outcome === 'flagged')
 
 /** Each broken promise, as a sentence that starts with its kind. Some mend with time, such as an event on its way. */
 export async function audit(world: World): Promise<string[]> {
   const read = (table: string) => world.stack.query('ACCOUNTS', `SELECT * FROM ${table}`)
-  const [ledger, accounts, usage] = await Promise.all([read('ledger'), read('accounts'), read('daily_usage')])
+  const [ledger, accounts, usage, keys] = await Promise.all(['ledger', 'accounts', 'daily_usage', 'api_keys'].map(read))
   world.readLogs()
   const ids = new Set(ledger.map(({ id }) => id))
   const charges = ledger.filter(
@@ -34,10 +37,18 @@ export async function audit(world: World): Promise<string[]> {
         of(charges, tenant),
       ),
       ...auditUsage(tenant, of(usage, tenant), of(charges, tenant)),
+      ...auditRestrictedKey(tenant, keys, charges),
       ...auditAlerts(tenant, findings),
     ]),
     ...world.purchases.flatMap((purchase) => auditPurchase(world, purchase, standing, findings)),
-    ...charges.filter(({ id }) => !known.has(id)).map(({ id }) => `charge without a request: ${id}`),
+    ...auditPayments(
+      world,
+      charges.filter(({ cover }) => cover === 'x402'),
+    ),
+    ...auditProviderUse(world),
+    ...charges
+      .filter(({ id, cover }) => cover !== 'x402' && !known.has(id))
+      .map(({ id }) => `charge without a request: ${id}`),
     ...ledger.filter(({ event }) => ['pending', 'sending'].includes(event)).map(({ id }) => `event undelivered: ${id}`),
   ]
 }
@@ -62,6 +73,17 @@ function auditAccount(tenant: Tenant, account: Row, ledger: Row[], charges: Row[
     'free calls': [account.free_calls, freeCalls - charges.filter(({ cover }) => cover === 'free').length],
     'calls this month': [account.month_calls, thisMonth.length],
     'plan calls': [account.month_plan_calls, thisMonth.filter(({ cover }) => cover === 'plan').length],
+  })
+}
+
+function auditRestrictedKey(tenant: Tenant, keys: Row[], charges: Row[]): string[] {
+  const key = keys.find(({ id }) => id === tenant.restricted.key_id) as Row
+  const own = charges.filter(({ key_id, day }) => key_id === key.id && day.startsWith(key.spent_month))
+  const spent = sum(own, (row) => row.price)
+  return compare('key differs', tenant, {
+    spending: [key.spent, spent],
+    'spending past its limit': [Math.max(0, spent - RESTRICTIONS.monthly_limit_usd * 1e6), 0],
+    'forbidden checks': [own.filter(({ check_name }) => !RESTRICTIONS.checks.includes(check_name)).length, 0],
   })
 }
 
@@ -102,6 +124,7 @@ function auditPurchase(world: World, purchase: Purchase, standing: Map<string, R
     'verdict not charged': verdict && !charge,
     'error stays charged': charge && !verdict && isAllSeen,
     'wrong account or check': charge && (charge.account_id !== tenant.id || charge.check_name !== check),
+    'wrong key': charge && (charge.key_id === tenant.restricted.key_id) !== Boolean(purchase.isRestricted),
     'wrong amount shown': attempts.some(
       ({ answer }) =>
         answer?.status === 200 && readAmount(answer) !== (isVerdict(answer) && charge ? toAmount(charge) : 0),

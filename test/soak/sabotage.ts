@@ -13,6 +13,11 @@ export const sabotages = {
     put: '$& return;',
     reported: 'error stays charged',
   },
+  'unbounded-free-work': {
+    find: /function getRestraints\(tallies.*\) \{/g,
+    put: '$& return;',
+    reported: 'free work unbounded',
+  },
   'lost-events': {
     find: /async function resendEvents\(.*\) \{/g,
     put: '$& return;',

@@ -1,12 +1,11 @@
 import type { Build } from '../../cli/runtime/build.ts'
-import { catalogue } from '../../shared/checks/catalogue.ts'
-import { getLongestRunMs } from '../../shared/checks/run-check.ts'
+import { HOLD_MS } from '../../shared/billing/till.ts'
 import { SECOND, sleep } from '../../shared/platform/time.ts'
 import { audit } from './audit.ts'
 import { applySabotage, type Sabotage } from './sabotage.ts'
 import { EXPECTED, listMissing, type Quota, runStorm } from './storm.ts'
 import { insist, watchAssets } from './traffic.ts'
-import { createWorld, endMeterLeases, makeBuildFaulty, openAccounts, type World } from './world.ts'
+import { createWorld, endLeases, makeBuildFaulty, openAccounts, type World } from './world.ts'
 
 export interface SoakOptions {
   seconds: number
@@ -42,7 +41,7 @@ async function settle(world: World, patienceMs: number): Promise<string[]> {
   const deadline = Date.now() + patienceMs
   for (;;) {
     await sleep(SECOND)
-    await endMeterLeases(world)
+    await endLeases(world)
     await world.stack.runScheduled()
     const broken = await audit(world)
     if (broken.length === 0 || Date.now() > deadline) return broken
@@ -53,12 +52,13 @@ async function settle(world: World, patienceMs: number): Promise<string[]> {
 async function auditHolds(world: World): Promise<string[]> {
   const { weather, purchases } = world
   const countHolds = async (): Promise<number> => (await insist(world, 'status', {})).open_holds
-  const attempts = purchases.flatMap((purchase) => purchase.attempts)
-  const excuses = attempts.filter(({ answer }) => !answer || answer.status === 500).length
+  const answers = purchases.flatMap(({ attempts }) => attempts.map(({ answer }) => answer))
+  const excuses = [...answers, ...world.providerUse.freeloader.answers].filter(
+    (answer) => !answer || answer.status === 500,
+  ).length
   const open = await countHolds()
 
-  const used = new Set(purchases.map(({ check }) => check))
-  weather.clockAheadMs = Math.max(...catalogue.filter(({ name }) => used.has(name)).map(getLongestRunMs)) + 15 * SECOND
+  weather.clockAheadMs = HOLD_MS + SECOND
   // The tills learn of the new time at the first count.
   for (let tries = 0; tries < 20 && (await countHolds()) > 0; tries++) await sleep(300)
   const stuck = await countHolds()

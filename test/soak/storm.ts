@@ -3,9 +3,11 @@ import { TILL_NAMES } from '../../shared/billing/till.ts'
 import { SECOND, sleep } from '../../shared/platform/time.ts'
 import { FAULTS } from '../../simulator/faults.ts'
 import { stripe } from '../../simulator/providers/stripe.ts'
+import { openFacilitator, pay } from './payments.ts'
+import { freeload, watchProviders } from './provider-use.ts'
 import { createRandom, type Random } from './random.ts'
 import { buy, grant, listIndicator } from './traffic.ts'
-import { endMeterLeases, type World } from './world.ts'
+import { endLeases, type World } from './world.ts'
 
 const CLIENTS = 16
 const STORAGE_FAULT_RATE = 0.025
@@ -22,8 +24,8 @@ export const EXPECTED = [
     `${kind} failed after its effect`,
   ]),
   ...FAULTS.map((fault) => `provider fault ${fault}`),
-  ...[200, 400, 402, 500, 502, 503].map((status) => `status ${status}`),
-  ...['plan', 'free', 'credits', 'card', 'owed', 'none'].map((cover) => `cover ${cover}`),
+  ...[200, 400, 402, 403, 500, 502, 503].map((status) => `status ${status}`),
+  ...['plan', 'free', 'credits', 'card', 'owed', 'x402', 'none'].map((cover) => `cover ${cover}`),
   ...['reversal', 'void', 'repayment'].map((kind) => `ledger ${kind}`),
   'queue message sent twice',
   'annulment left to the queue',
@@ -35,6 +37,11 @@ export const EXPECTED = [
   'kill -9',
   'request cut off',
   'answer replayed',
+  'answered over MCP',
+  'paid over x402',
+  "facilitator's reply lost",
+  "key's limit reached",
+  'free work refused',
   'grant',
   'import',
 ]
@@ -77,7 +84,7 @@ export async function runStorm(world: World, seconds: number, quota: Quota): Pro
       killAt = Date.now() + killEveryMs
     }
     if (random.chance(0.3)) await stack.runScheduled()
-    if (random.chance(0.2)) await endMeterLeases(world)
+    if (random.chance(0.2)) await endLeases(world)
     await noteLedger(world)
     const [className, name] = random.chance(0.6)
       ? ['TillObject', random.pick(TILL_NAMES)]
@@ -90,10 +97,14 @@ export async function runStorm(world: World, seconds: number, quota: Quota): Pro
     await Promise.race([evicting, sleep(500)])
   }
 
+  await openFacilitator(world, createRandom(`${seed} facilitator`))
   breakNetwork(world)
+  watchProviders(world)
   weather.faultRate = STORAGE_FAULT_RATE
   const outcomes = await Promise.allSettled([
     ...Array.from({ length: CLIENTS }, (_, index) => repeat(`client ${index}`, 10, buy)),
+    ...[0, 1].map((index) => repeat(`payer ${index}`, 50, pay)),
+    repeat('freeloader', 50, freeload),
     repeat('grants', 400, grant),
     repeat('imports', 400, listIndicator),
     repeat('logs', 100, world.readLogs),

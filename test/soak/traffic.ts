@@ -1,14 +1,12 @@
 import { sleep } from '../../shared/platform/time.ts'
 import { cast } from '../../simulator/cast.ts'
-import type { Answer } from '../support/stack.ts'
 import type { Random } from './random.ts'
+import { callTool, PATIENCE_MS, send } from './send.ts'
 import type { Purchase, World } from './world.ts'
 
-/** A client gives up after this long, which counts as hanging up. */
-const PATIENCE_MS = 8000
 const OPERATOR_TRIES = 300
 
-const requests: ((random: Random) => [check: string, body: object])[] = [
+const requests: ((random: Random) => [check: string, body: Record<string, string>])[] = [
   (random) => ['breach', { email: random.pick([cast.exposedEmail, cast.cleanEmail]) }],
   (random) => ['infostealer', { email: random.pick([cast.exposedEmail, cast.cleanEmail]) }],
   (random) => ['infostealer', { email: `user-${random.below(1e9)}@example.org` }],
@@ -23,25 +21,16 @@ const requests: ((random: Random) => [check: string, body: object])[] = [
 /** Sends one request and records what its client saw. */
 async function attempt(world: World, purchase: Purchase, body: object, headers: object, patienceMs: number) {
   const name = crypto.randomUUID()
-  const signal = AbortSignal.timeout(patienceMs)
-  let answer: Answer | null = null
-  try {
-    const response = await fetch(`${world.stack.url}/v1/metered/${purchase.check}`, {
-      method: 'POST',
-      headers: { ...headers, 'x-rs-api-key': purchase.tenant.key, 'x-soak-attempt': name },
-      body: JSON.stringify(body),
-      signal,
-    })
-    const text = await response.text()
-    // A reply outside the envelope is still one that the client saw.
-    const parsed = response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : {}
-    answer = { status: response.status, headers: response.headers, body: parsed, data: parsed.data }
-    world.note(response.headers.has('idempotent-replayed') ? 'answer replayed' : `status ${answer.status}`)
-  } catch (error: any) {
-    if (signal.aborted) world.note('client hung up')
-    else if (error.cause?.code !== 'ECONNREFUSED') world.note('request cut off')
-    if (!signal.aborted) await sleep(300)
+  const { tenant, check, isRestricted, isOverMcp } = purchase
+  const sent = {
+    ...headers,
+    'x-rs-api-key': isRestricted ? tenant.restricted.api_key : tenant.key,
+    'x-soak-attempt': name,
   }
+  const answer = await (isOverMcp
+    ? callTool(world, check, body, sent, patienceMs)
+    : send(world, `/v1/metered/${check}`, body, sent, patienceMs))
+  if (isRestricted && answer?.body.code === 'limit_reached') world.note("key's limit reached")
   purchase.attempts.push({ name, answer })
   return answer
 }
@@ -49,19 +38,27 @@ async function attempt(world: World, purchase: Purchase, body: object, headers: 
 /** One purchase, by a client that may hang up, and with an idempotency key may retry or send twice at once. */
 export async function buy(world: World, random: Random): Promise<void> {
   const [check, body] = random.pick(requests)(random)
-  const purchase: Purchase = { tenant: random.pick(world.tenants), check, attempts: [] }
+  const purchase: Purchase = {
+    tenant: random.pick(world.tenants),
+    check,
+    isRestricted: random.chance(0.25),
+    // The agent Worker serves its own check without forwarding it, so the soak could not learn that request's id.
+    isOverMcp: check !== 'prompt-injection-breach' && random.chance(0.1),
+    ownEmail: /^user-/.test(body.email ?? '') ? body.email : undefined,
+    attempts: [],
+  }
   world.purchases.push(purchase)
-  const isKeyed = random.chance(0.5)
+  const isKeyed = !purchase.isOverMcp && random.chance(0.5)
   const headers = {
     ...(isKeyed && { 'idempotency-key': crypto.randomUUID() }),
     ...(random.chance(0.2) && { 'cache-control': 'no-cache' }),
   }
-  const send = () => attempt(world, purchase, body, headers, random.chance(0.08) ? random.below(150) : PATIENCE_MS)
+  const tryOnce = () => attempt(world, purchase, body, headers, random.chance(0.08) ? random.below(150) : PATIENCE_MS)
 
-  let [answer] = await Promise.all([send(), isKeyed && random.chance(0.2) && send()])
+  let [answer] = await Promise.all([tryOnce(), isKeyed && random.chance(0.2) && tryOnce()])
   for (let retries = isKeyed ? random.below(4) : 0; retries > 0; retries--) {
     if (answer && answer.status < 500 && random.chance(0.6)) return
-    answer = await send()
+    answer = await tryOnce()
   }
 }
 

@@ -3,6 +3,8 @@ import { driveStripe } from '../cards/support.ts'
 import { registerReceiver } from '../support/receiver.ts'
 import { replaceWorker } from '../support/replace-worker.ts'
 import { type Answer, type Stack, startStack } from '../support/stack.ts'
+import { createPayments } from './payments.ts'
+import { createProviderUse } from './provider-use.ts'
 import { WEATHER_HOST, type Weather } from './workers/weather.ts'
 
 export type World = Awaited<ReturnType<typeof createWorld>>
@@ -18,10 +20,17 @@ export interface Attempt {
 export interface Purchase {
   tenant: Tenant
   check: string
+  /** It is sent with the tenant's restricted key. */
+  isRestricted?: boolean
+  isOverMcp?: boolean
+  /** An address that no other purchase asks about. */
+  ownEmail?: string
   attempts: Attempt[]
 }
 
-const FAULTY_WORKERS = ['metered', 'agent', 'account', 'jobs', 'objects']
+export const RESTRICTIONS = { checks: ['breach', 'infostealer', 'sim-swap'], monthly_limit_usd: 2 }
+
+const FAULTY_WORKERS = ['metered', 'payg', 'agent', 'account', 'jobs', 'objects']
 
 const ACCOUNTS = [
   { credits_usd: 100_000 },
@@ -50,6 +59,7 @@ async function createTenant(stack: Stack, { hasCard, ...account }: (typeof ACCOU
   return {
     ...customer,
     receiver,
+    restricted: (await customer.post('/v1/account/keys/create', RESTRICTIONS)).data,
     /** What Stripe has counted against its card. */
     listCents: () => getState().usage.flatMap((usage) => (usage.customer === session?.customer ? usage.cents : [])),
     asset: `tenant-${index}.example`,
@@ -75,6 +85,8 @@ export async function createWorld(build: Build, seed: string) {
     weather,
     tenants: [] as Tenant[],
     purchases: [] as Purchase[],
+    payments: createPayments(),
+    providerUse: createProviderUse(),
     happened,
     note: (what: string) => void happened.set(what, (happened.get(what) ?? 0) + 1),
     /** By the name of the attempt. */
@@ -83,7 +95,9 @@ export async function createWorld(build: Build, seed: string) {
     queued: [] as object[],
     /** Takes in, and drops, what the Workers have logged. */
     readLogs() {
-      for (const line of stack.logs.splice(0).filter((one) => one.startsWith('{"event":"soak"'))) {
+      const lines = stack.logs.splice(0)
+      for (const _ of lines.filter((one) => one.includes('free_work.note_failed'))) world.note('free call not noted')
+      for (const line of lines.filter((one) => one.startsWith('{"event":"soak"'))) {
         const { fault, attempt, requestId, queued } = JSON.parse(line)
         if (fault) world.note(fault)
         if (attempt) world.requestIds.set(attempt, requestId)
@@ -95,11 +109,14 @@ export async function createWorld(build: Build, seed: string) {
   return world
 }
 
-/** A meter event whose sender died waits for minutes before it is sent again. This stands in for that time. */
-export async function endMeterLeases({ stack }: World): Promise<void> {
+/** A meter event or a settlement whose sender died waits for minutes before it is tried again. This stands in for that. */
+export async function endLeases({ stack, weather }: World): Promise<void> {
   await stack.query('ACCOUNTS', 'UPDATE meter_events SET leased_until = 0')
+  const calm = weather.faultRate === 0
+  if (calm) await stack.query('ACCOUNTS', `UPDATE payments SET held_until = 0, retry_at = 0 WHERE state = 'settling'`)
 }
 
-export async function openAccounts({ stack, tenants }: World): Promise<void> {
+export async function openAccounts({ stack, tenants, providerUse }: World): Promise<void> {
+  providerUse.freeloader.customer = await stack.createCustomer({ credits_usd: 0, free_calls: 1 })
   for (const [index, account] of ACCOUNTS.entries()) tenants.push(await createTenant(stack, account, index))
 }

@@ -15,5 +15,15 @@ export function serveFaultily(routes: Route[]) {
       },
     })),
   )
-  return { fetch: (request: Request, env: object, context: any) => app.fetch(request, makeFaulty(env), context) }
+  return {
+    fetch(request: Request, env: any, context: any) {
+      // A call that MCP forwards is charged under the id of the inner request, which is told last.
+      const forward = (inner: any) => {
+        const named = new Request(inner)
+        named.headers.set('x-soak-attempt', request.headers.get('x-soak-attempt') ?? '')
+        return env.METERED.fetch(named)
+      }
+      return app.fetch(request, { ...makeFaulty(env), METERED: { fetch: forward } }, context)
+    },
+  }
 }
