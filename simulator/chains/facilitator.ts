@@ -3,6 +3,7 @@ import type { Network, VerifyRequest } from '@x402/core/types'
 import { ExactEvmScheme } from '@x402/evm/exact/facilitator'
 import { ExactEvmSchemeV1 } from '@x402/evm/exact/v1/facilitator'
 import { ExactSvmScheme } from '@x402/svm/exact/facilitator'
+import pLimit from 'p-limit'
 import type { Settings } from '../../shared/platform/settings.ts'
 import type { Simulator } from '../simulator.ts'
 import { BASE, type EvmChain, startEvmChain } from './evm.ts'
@@ -38,12 +39,15 @@ export async function startChains(): Promise<Chains> {
     .registerV1('base' as Network, new ExactEvmSchemeV1(evm.signer))
     .register(SOLANA, new ExactSvmScheme(solana.signer))
 
+  // The facilitator's transactions come from one account, and two at once would take the same nonce.
+  const inTurn = pLimit(1)
+
   async function handle(request: Request): Promise<Response> {
     const endpoint = new URL(request.url).pathname.split('/').at(-1)
     if (endpoint === 'supported') return Response.json(facilitator.getSupported())
     if (endpoint !== 'verify' && endpoint !== 'settle') return new Response('Not Found', { status: 404 })
     const { paymentPayload, paymentRequirements } = (await request.json()) as VerifyRequest
-    return Response.json(await facilitator[endpoint](paymentPayload, paymentRequirements))
+    return Response.json(await inTurn(async () => facilitator[endpoint](paymentPayload, paymentRequirements)))
   }
 
   const relayTo = (url: string) => async (request: Request) => {

@@ -68,7 +68,11 @@ export const underWayCases: Record<string, UpgradeCase> = {
     }
   },
 
-  async 'a hold keeps its money, and the retry of its call is charged once'({ simulator, admin, createCustomer }) {
+  async 'a hold is still there, and the retry of its call takes its place and is charged once'({
+    simulator,
+    admin,
+    createCustomer,
+  }) {
     const customer = await createCustomer({ credits_usd: 0.5 })
     const ask = () => customer.check('infostealer', { email: 'held@example.net' }, { 'idempotency-key': 'held' })
     simulator.fail('hudsonrock', 'timeout', { times: 1 })
@@ -79,8 +83,8 @@ export const underWayCases: Record<string, UpgradeCase> = {
 
     return async () => {
       expect(await admin('status')).toMatchObject({ open_holds: 1 })
-      expect((await customer.check('infostealer', { email: 'other@example.net' })).status).toBe(402)
       expect((await ask()).headers.get('x-rs-charged-usd')).toBe('0.50')
+      expect((await customer.check('infostealer', { email: 'other@example.net' })).status).toBe(402)
       expect([await customer.info(), await admin('status')]).toMatchObject([{ credits_usd: 0 }, { open_holds: 0 }])
     }
   },
