@@ -1,4 +1,5 @@
-import * as z from 'zod'
+// The console and every command load this file, so it does without zod.
+import { isObject } from './is-object.ts'
 
 /** What a setting's text must look like. */
 export interface Form {
@@ -16,16 +17,16 @@ export function isOff(value: string | undefined): boolean {
   return /^(false|0|no|off)$/i.test(value?.trim() ?? '')
 }
 
-const count = z.int().min(0).optional()
-const overridesSchema = z.record(
-  z.string(),
-  z.union([z.literal('off'), z.strictObject({ per_minute: count, per_day: count })]),
-)
-export type LimitOverrides = z.infer<typeof overridesSchema>
+export type LimitOverrides = Record<string, 'off' | { per_minute?: number; per_day?: number }>
 
 /** Reads `PROVIDER_LIMITS`, and throws if it is malformed. */
 export function parseLimitOverrides(text: string | undefined): LimitOverrides {
-  return !text || isOff(text) ? {} : overridesSchema.parse(JSON.parse(text))
+  const overrides: unknown = !text || isOff(text) ? {} : JSON.parse(text)
+  const isLimit = ([name, count]: [string, unknown]) =>
+    ['per_minute', 'per_day'].includes(name) && Number.isSafeInteger(count) && Number(count) >= 0
+  const isOverride = (one: unknown) => one === 'off' || (isObject(one) && Object.entries(one).every(isLimit))
+  if (isObject(overrides) && Object.values(overrides).every(isOverride)) return overrides as LimitOverrides
+  throw new Error('PROVIDER_LIMITS is malformed')
 }
 
 function areLimits(text: string, providers: string[]): boolean {
