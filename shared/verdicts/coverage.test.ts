@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { assess, getCoverage, NoVerdict } from './coverage.ts'
-import { answered, unanswered } from './reading.ts'
+import { answered, unanswered, uncovered } from './reading.ts'
 
 const fine = answered('hibp', null)
 const failed = unanswered('hudsonrock', 'failed', 'answered with status 500')
@@ -20,6 +20,13 @@ test('a lost enrichment is listed and degrades nothing', () => {
 test('a lost or stale source that the verdict rests on degrades it', () => {
   expect(assess({ restsOn: [fine, failed], flagged: false }).degraded).toBe(true)
   expect(assess({ restsOn: [{ ...fine, status: 'stale' }], flagged: false }).degraded).toBe(true)
+})
+
+test('only a source that the verdict rests on, or the check itself, covers the subject', () => {
+  expect(assess({ restsOn: [fine], flagged: false }).covered).toBe(true)
+  expect(assess({ restsOn: [], enrichedBy: [fine], flagged: false }).covered).toBe(false)
+  expect(assess({ restsOn: [{ ...fine, status: 'stale' }], flagged: false }).covered).toBe(false)
+  expect(assess({ restsOn: [], examinedInput: true, flagged: false }).covered).toBe(true)
 })
 
 test('with every source lost, only a finding is still an answer', () => {
@@ -42,6 +49,8 @@ test.each([
   ['a refused key', [refused], 502, 'source_unavailable', false],
   ['a missing key beside a fault', [keyless, failed], 502, 'source_unavailable', true],
   ['a part that was never loaded', [empty], 500, 'not_configured', false],
+  ['a spelling that cannot be searched', [uncovered('xposedornot', 'cannot search it')], 502, 'no_verdict', false],
+  ['a kind that is not held', [uncovered('indicators', 'holds no domains')], 500, 'not_configured', false],
   ['an unreadable corpus', [unreadable], 500, 'source_unavailable', true],
 ])('no verdict for %s', (_, gaps, status, code, retryable) => {
   const error = new NoVerdict(gaps)

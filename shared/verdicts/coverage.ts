@@ -30,10 +30,14 @@ export interface Evidence {
   enrichedBy?: Reading<unknown>[]
   /** Something was found, by any source. */
   flagged: boolean
+  /** The check examined its input itself, as a scan of text does, so it needs no source. */
+  examinedInput?: boolean
 }
 
 export interface Coverage {
   flagged: boolean
+  /** Something looked where the subject would have been. Without that, finding nothing is no verdict. */
+  covered: boolean
   degraded: boolean
   consulted: Consulted[]
 }
@@ -48,7 +52,8 @@ export class NoVerdict extends Refusal {
     const causes = new Set(gaps.map((gap) => `${getSourceTitle(gap.source)} ${gap.reason}`))
     const message = `No verdict: ${[...causes].join('; ')}. ${adviseOnRetry(retryable)}`
     const isMissing = gaps.every(({ status }) => status === 'not_configured' || status === 'not_loaded')
-    const code = waits.length > 0 ? 'rate_limited' : isMissing ? 'not_configured' : 'source_unavailable'
+    const fault = gaps.every(({ cause }) => cause === 'not_covered') ? 'no_verdict' : 'source_unavailable'
+    const code = waits.length > 0 ? 'rate_limited' : isMissing ? 'not_configured' : fault
     const status = gaps.every((gap) => isCorpusPart(gap.source)) ? 500 : 502
     const extras =
       waits.length > 0 ? { status: throttledStatus, retryAfter: Math.max(1, ...waits) } : ({ status } as const)
@@ -76,13 +81,15 @@ export function mergeEvidence(items: Evidence[]): Evidence {
     restsOn: items.flatMap((item) => item.restsOn),
     enrichedBy: items.flatMap((item) => item.enrichedBy ?? []),
     flagged: items.some((item) => item.flagged),
+    examinedInput: items.some((item) => item.examinedInput),
   }
 }
 
 /** As `assess`, but total loss only degrades: for an item of a batch, or a check that never fails. */
-export function getCoverage({ restsOn, enrichedBy = [], flagged }: Evidence): Coverage {
+export function getCoverage({ restsOn, enrichedBy = [], flagged, examinedInput = false }: Evidence): Coverage {
   return {
     flagged,
+    covered: examinedInput || restsOn.some((reading) => reading.status === 'ok'),
     degraded: restsOn.some((reading) => reading.status !== 'ok'),
     consulted: listConsulted([...restsOn, ...enrichedBy]),
   }
@@ -94,7 +101,7 @@ function listConsulted(readings: Reading<unknown>[]): Consulted[] {
     const { source, status } = reading
     const known = lines.get(source)
     if (known && STATUSES.indexOf(known.status) >= STATUSES.indexOf(status)) continue
-    const detail = reading.ok ? {} : { detail: `${getSourceTitle(source)} ${reading.reason}.` }
+    const detail = reading.reason ? { detail: `${getSourceTitle(source)} ${reading.reason}.` } : {}
     lines.set(source, { source, status, as_of: reading.ok ? reading.asOf : null, ...detail })
   }
   return [...lines.values()]

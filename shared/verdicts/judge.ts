@@ -24,11 +24,12 @@ export interface Judgement {
 }
 
 export function judge(assessment: Assessment): Judgement {
-  const { flagged, degraded, hasCompleteItem = false, inconclusive, silent, undelivered } = assessment
-  const unflagged = degraded || inconclusive || undelivered ? 'unknown' : 'clean'
+  const { flagged, covered, degraded, hasCompleteItem = false, inconclusive, silent, undelivered } = assessment
+  const isComplete = covered && !degraded
+  const unflagged = !isComplete || inconclusive || undelivered ? 'unknown' : 'clean'
   return {
     outcome: flagged ? 'flagged' : unflagged,
-    isChargeable: !undelivered && (flagged || !degraded || hasCompleteItem),
+    isChargeable: !undelivered && (flagged || isComplete || hasCompleteItem),
     isNews: flagged && !silent,
   }
 }

@@ -1,5 +1,5 @@
 import { toIso } from '../platform/time.ts'
-import type { Source } from './sources.ts'
+import { isCorpusPart, type Source } from './sources.ts'
 
 /** A source's answer. When it is `stale`, its hits count and its misses do not. */
 export interface Answered<T> {
@@ -9,6 +9,8 @@ export interface Answered<T> {
   /** When the source's data was current. */
   asOf: string | null
   value: T
+  /** Why it is stale. It completes "SOURCE …". */
+  reason?: string
 }
 
 export interface Unanswered {
@@ -18,7 +20,7 @@ export interface Unanswered {
   /** Completes "SOURCE …" for the caller, so it holds neither upstream text nor what was asked. */
   reason: string
   /** For the few reasons that a caller acts on. */
-  cause?: 'too_large' | 'throttled' | 'unsupported_chain' | 'not_a_contract'
+  cause?: 'too_large' | 'throttled' | 'unsupported_chain' | 'not_a_contract' | 'not_covered'
   /** Seconds. */
   retryAfter?: number
   /** Only the operator, or another request, can mend it. */
@@ -39,6 +41,17 @@ export function unanswered(
   extras: Pick<Unanswered, 'cause' | 'retryAfter' | 'permanent'> = {},
 ): Unanswered {
   return { ok: false, source, status, reason, ...extras }
+}
+
+/**
+ * The source works, but could not have seen this subject: it holds nothing of its kind, or cannot search its spelling.
+ * Its silence is no miss.
+ */
+export function uncovered(source: Source, reason: string): Unanswered {
+  return unanswered(source, isCorpusPart(source) ? 'not_loaded' : 'skipped', reason, {
+    cause: 'not_covered',
+    permanent: true,
+  })
 }
 
 export function mapReading<T, U>(reading: Reading<T>, convert: (value: T) => U): Reading<U> {

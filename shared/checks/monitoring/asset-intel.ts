@@ -31,7 +31,7 @@ const output = z
 type Answer = Verdict<z.infer<typeof output>>
 type Action = (env: Env<'ACCOUNTS' | 'CORPUS'>, accountId: string, assets: Indicator[]) => Promise<Answer>
 
-const UNCONSULTED: Coverage = { flagged: false, degraded: false, consulted: [] }
+const UNCONSULTED: Coverage = { flagged: false, covered: false, degraded: false, consulted: [] }
 
 const toNames = (assets: Indicator[]) => assets.map((asset) => asset.value)
 
@@ -67,10 +67,10 @@ const remove: Action = async (env, accountId, assets) => {
 }
 
 function report({ readings, matches, truncated }: Sweep, judge: typeof assess, about: Answer['data']): Answer {
-  const { flagged, degraded, consulted } = judge({ restsOn: readings, flagged: matches.length > 0 })
+  const { flagged, covered, degraded, consulted } = judge({ restsOn: readings, flagged: matches.length > 0 })
   const match_count = degraded && !flagged ? null : matches.length
   const data = { ...about, match_count, matches, truncated_assets: truncated }
-  return { flagged, silent: true, degraded, consulted, data }
+  return { flagged, covered, silent: true, degraded, consulted, data }
 }
 
 export const assetIntel = defineCheck({

@@ -48,7 +48,7 @@ export async function readProfile(context: CheckContext, domain: string): Promis
 }
 
 /** Sorts signals' readings into those that a check rests on and the rest. */
-export function toEvidence(signals: Signal[], { restsOn = [] }: CheckSources): Required<Evidence> {
+export function toEvidence(signals: Signal[], { restsOn = [] }: CheckSources): Evidence {
   const readings = signals.map((signal) => signal.reading)
   return {
     restsOn: readings.filter(({ source }) => restsOn.includes(source)),

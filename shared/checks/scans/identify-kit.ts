@@ -74,7 +74,7 @@ function identify(
     imports,
     history: valueOrNull(history),
     // With no kit imported, `unknown` is the whole truth. With kits that cannot be read, it is not.
-    evidence: { restsOn: failures, enrichedBy: [kits], flagged: Boolean(match) },
+    evidence: { restsOn: failures, enrichedBy: [kits], flagged: Boolean(match), examinedInput: true },
   }
 }
 

@@ -97,6 +97,7 @@ export const secretScanText = defineCheck({
     const found = findings.length > 0
     return {
       flagged: found,
+      covered: true,
       degraded: false,
       consulted: [],
       data: {

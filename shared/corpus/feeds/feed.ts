@@ -1,4 +1,5 @@
 import type { Egress } from '../../egress/egress.ts'
+import type { IndicatorType } from '../../identifiers/indicator.ts'
 import type { Env } from '../../platform/env.ts'
 import type { SettingName } from '../../platform/settings.ts'
 import type { CorpusPart } from '../../verdicts/sources.ts'
@@ -30,6 +31,11 @@ export interface SyncResult {
 export interface Feed {
   name: string
   part: CorpusPart
+  /**
+   * For a feed of indicators: the types that it brings. While it is stale or has failed and never loaded, a miss of
+   * these types is no verdict. Left out, they are those that it was last seen to hold, and until then all.
+   */
+  types?: IndicatorType[]
   intervalMs: number
   requires?: SettingName
   /** Its free terms forbid commercial use; `partly` where it has another source to turn to. */

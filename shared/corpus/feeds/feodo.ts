@@ -13,6 +13,7 @@ const row = z.object({ ip_address: z.string(), status: optionalText, malware: op
 export const feodo: Feed = {
   name: 'feodo',
   part: 'indicators',
+  types: ['ip'],
   intervalMs: HOUR,
   sync: (run) => downloadIfChanged(run, BLOCKLIST, (body) => storeSnapshot(run, readServers(run, body))),
 }

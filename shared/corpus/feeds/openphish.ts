@@ -9,6 +9,7 @@ const LIST = 'https://raw.githubusercontent.com/openphish/public_feed/refs/heads
 export const openphish: Feed = {
   name: 'openphish',
   part: 'indicators',
+  types: ['url'],
   intervalMs: 6 * HOUR,
   nonCommercial: 'wholly',
   sync: (run) => downloadIfChanged(run, LIST, (body) => storeWindow(run, readUrls(run, body))),

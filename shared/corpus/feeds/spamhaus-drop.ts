@@ -17,6 +17,7 @@ const entry = z.union([
 export const spamhausDrop: Feed = {
   name: 'spamhaus-drop',
   part: 'indicators',
+  types: ['cidr'],
   intervalMs: 12 * HOUR,
   async sync(run) {
     const read = (body: Chunks) => readRanges(run, body)

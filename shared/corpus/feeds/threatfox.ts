@@ -42,6 +42,7 @@ const row = z
 export const threatfox: Feed = {
   name: 'threatfox',
   part: 'indicators',
+  types: ['ip', 'domain', 'url', 'md5', 'sha1', 'sha256'],
   intervalMs: HOUR,
   requires: 'ABUSECH_AUTH_KEY',
   sync(run) {

@@ -12,6 +12,7 @@ const NOT_A_FAMILY =
 export const urlhaus: Feed = {
   name: 'urlhaus',
   part: 'indicators',
+  types: ['url'],
   intervalMs: HOUR,
   requires: 'ABUSECH_AUTH_KEY',
   sync(run) {

@@ -84,7 +84,7 @@ export const tapVerify = defineCheck({
     const forced = reasons.map((code) => reasonDecisions[code])
     const decision = forced.includes('reject') ? 'reject' : (forced[0] ?? 'accept')
     return {
-      ...getCoverage({ restsOn: progress.readings, flagged: decision === 'reject' }),
+      ...getCoverage({ restsOn: progress.readings, flagged: decision === 'reject', examinedInput: true }),
       inconclusive: decision === 'review',
       data: { decision, reasons, details: describe(progress) } as const,
     }
