@@ -1,14 +1,17 @@
 // The plain way to bill a cached call: a key read, a KV read, a debit and a queue send, one after the other.
 import { Hono } from 'hono'
 import * as z from 'zod'
-import { findCaller, parseKey } from '../../shared/accounts/keys.ts'
+import { parseKey } from '../../shared/accounts/keys.ts'
 import { insertCharges } from '../../shared/billing/ledger.ts'
 import { emailField } from '../../shared/identifiers/fields.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { log } from '../../shared/platform/log.ts'
 
+const FIND_CALLER = `SELECT accounts.id AS accountId, api_keys.id AS keyId, plan
+  FROM api_keys JOIN accounts ON accounts.id = account_id WHERE hash = ? AND revoked_at IS NULL AND active`
+
 const input = z.object({ email: emailField })
-const app = new Hono<{ Bindings: Env }>()
+const app = new Hono<{ Bindings: Env<'ACCOUNTS' | 'CACHE' | 'JOBS'> }>()
 
 app.post('/v1/metered/bare', async (c) => c.json({ ok: true, data: input.parse(await c.req.json()) }))
 
@@ -20,7 +23,7 @@ app.post('/v1/metered/fill', async (c) => {
 
 app.post('/v1/metered/breach', async (c) => {
   const key = parseKey(c.req.header('x-rs-api-key') ?? '')
-  const caller = key && (await findCaller(c.env, key))
+  const caller = key && (await c.env.ACCOUNTS.prepare(FIND_CALLER).bind(key.hash).first<{ accountId: string }>())
   if (!caller) return c.json({ ok: false }, 401)
   const data = await c.env.CACHE.get(input.parse(await c.req.json()).email, 'json')
   if (!data) return c.json({ ok: false }, 502)
