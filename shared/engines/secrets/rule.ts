@@ -18,6 +18,10 @@ export const LLM_PROVIDERS = [
 ] as const
 export type LlmProvider = (typeof LLM_PROVIDERS)[number]
 
+/** From the weaker to the stronger. A rule that knows a vendor's format is `high`, and a generic one `low`. */
+export const CONFIDENCES = ['low', 'high'] as const
+export type Confidence = (typeof CONFIDENCES)[number]
+
 /** One way in which a secret is written. It is tried only where one of its keywords stands. */
 export interface Form {
   /** With `prefix` the keyword opens the secret. With `name` it is part of the name that the secret is assigned to. */
@@ -39,6 +43,7 @@ export interface Rule {
   type: string
   description: string
   severity: Severity
+  confidence: Confidence
   forms: Form[]
   llmProvider?: LlmProvider
 }
@@ -46,7 +51,7 @@ export interface Rule {
 type Refinements = Omit<Form, 'anchor' | 'keywords' | 'body'>
 
 export function rule(type: string, description: string, severity: Severity, ...forms: Form[]): Rule {
-  return { type, description, severity, forms }
+  return { type, description, severity, confidence: 'high', forms }
 }
 
 export function prefixed(prefixes: string | string[], body: RegExp, refinements: Refinements = {}): Form {

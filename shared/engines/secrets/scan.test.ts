@@ -67,6 +67,7 @@ test('a bare token is classified, and a type is described whether or not a rule 
   expect(classifyToken(` ${token}\n`)).toMatchObject({
     type: 'github_pat',
     preview: 'ghp_',
+    confidence: 'high',
     fingerprint: getFingerprint(token),
   })
   expect(classifyToken(fakeSecret('datadog_key'), 'DD_API_KEY')).toMatchObject({ type: 'datadog_key', preview: '' })

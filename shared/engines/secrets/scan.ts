@@ -3,10 +3,12 @@ import { describeRule, getFingerprint, type SecretType } from './describe.ts'
 import { documentationKeys } from './documentation-keys.ts'
 import { KeywordIndex } from './keywords.ts'
 import { attemptMatch, createMatchers, type Matcher } from './matcher.ts'
+import type { Confidence } from './rule.ts'
 import { rules } from './rules/index.ts'
 
 /** Where a secret is and what kind. It never holds the secret. */
 export interface SecretMatch extends SecretType {
+  confidence: Confidence
   fingerprint: string
   /** From 1. */
   line: number
@@ -48,7 +50,8 @@ export function scanText(text: string): Scan {
     const { rule, form, keyword } = matcher
     const list = form.hasValidChecksum?.(secret) === false ? scan.badChecksums : scan.secrets
     const type = describeRule(rule, form.anchor === 'prefix' && !form.lead ? keyword : '')
-    list.push({ ...type, fingerprint, line: at.line, byteOffset: at.byteOffset, length: Buffer.byteLength(secret) })
+    const place = { line: at.line, byteOffset: at.byteOffset, length: Buffer.byteLength(secret) }
+    list.push({ ...type, confidence: rule.confidence, fingerprint, ...place })
   }
   return scan
 }
