@@ -44,6 +44,42 @@ describe('secret-scan-text', () => {
     expect(data).toMatchObject({ found: false, ignored_count: 1, highest_severity: null })
   })
 
+  test('binary files are named, and where they are most of a diff there is no verdict and no charge', async () => {
+    const customer = await stack.createCustomer()
+    const scan = async (input: object) => (await customer.check('secret-scan-text', input)).data
+    const binary = (name: string) => `diff --git a/${name} b/${name}\nBinary files /dev/null and b/${name} differ\n`
+    const text = (line: string) => `diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -0,0 +1 @@\n+${line}\n`
+    const unread = { outcome: 'unknown', found: null, degraded: true, unscanned_files: ['deploy.ps1'] }
+    expect(await scan({ diff: binary('deploy.ps1') })).toMatchObject(unread)
+    expect(await scan({ content: Buffer.from(key, 'utf16le').toString(), filename: 'deploy.ps1' })).toMatchObject(
+      unread,
+    )
+
+    expect(await scan({ diff: binary('a.png') + text('pass') })).toMatchObject({
+      outcome: 'clean',
+      unscanned_files: ['a.png'],
+      recommendation: expect.stringContaining('not read'),
+    })
+    expect(await scan({ diff: binary('a.png') + binary('b.png') + text(key) })).toMatchObject({
+      outcome: 'flagged',
+      degraded: true,
+    })
+    expect((await customer.charges()).map(({ price }) => price)).toEqual([0, 0, 50_000, 50_000])
+  })
+
+  test('thousands of keys under a long path give true counts, short paths and the worst first', async () => {
+    const customer = await stack.createCustomer()
+    const keys = [
+      ...Array.from({ length: 3000 }, (_, n) => fakeSecret('anthropic_key', String(n))),
+      fakeSecret('github_pat'),
+    ]
+    const diff = `+++ b/${'deep/'.repeat(6000)}app.env\n@@ -0,0 +1,3001 @@\n+${keys.join('\n+')}\n`
+    const { data } = await customer.check('secret-scan-text', { diff })
+    expect(data).toMatchObject({ findings_count: 3001, severity_counts: { CRITICAL: 1, HIGH: 3000 } })
+    expect(data.findings[0]).toMatchObject({ type: 'github_pat', confidence: 'high', line: 3001 })
+    expect(data.findings[0].file).toMatch(/^….{503}\/app\.env$/)
+  })
+
   test('the limit counts UTF-8 bytes of text, and refusals come before payment', async () => {
     const customer = await stack.createCustomer()
     const broke = await stack.createCustomer({ credits_usd: 0 })
@@ -54,6 +90,7 @@ describe('secret-scan-text', () => {
       [{ content: 'a', padding: 'a'.repeat(8 * 2 ** 20) }, 413, '8 MiB'],
       [{}, 400, 'one of content and diff'],
       [{ content: '', diff: '' }, 400, 'one of content and diff'],
+      [{ content: '', min_confidence: 'medium' }, 400, 'min_confidence'],
       [{ diff: key }, 400, 'diff is not a unified diff'],
       [{ content: '', ignore_fingerprints: [key] }, 400, 'ignore_fingerprints[0]'],
     ] as const) {

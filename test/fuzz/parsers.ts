@@ -183,7 +183,12 @@ export const parsers: Record<string, Parser> = {
   tar: archive('tar.gz', gunzipSync(tarball), gzipSync),
   secrets: { samples: secrets, usualBytes: 100 * KIB, refusals: [], parse: (text) => scanText(text) },
   diff: {
-    samples: [`--- a/x\n+++ "b/cl\\303\\251"\n@@ -1,2 +1,3 @@\n same\n-old\n+${secrets[0]}+new\n`],
+    samples: [
+      `--- a/x\n+++ "b/cl\\303\\251"\n@@ -1,2 +1,3 @@\n same\n-old\n+${secrets[0]}+new\n`,
+      `commit 0123abc\n\n    Why\ndiff --git a/x b/x\n@@ -1,2 +1,2 @@\n[-old-]{+${secrets[0]}+}\n\x1b[32mnew\x1b[m\n`,
+      'diff --git a/x b/y\nrename to y\nindex 0000..1111\nGIT binary patch\nliteral 1\nIcmZPo000310RR91\n\n',
+      'diff --cc x\n@@@ -1,1 -1,1 +1,2 @@@\n+ one\n++two\n@@ -1 +1 @@\n same\n-old\n+new\n~\n',
+    ],
     usualBytes: 100 * KIB,
     refusals: [InvalidValue],
     parse: (text) => scanDiff(requireDiff(text)),

@@ -1,17 +1,34 @@
 import { Buffer } from 'node:buffer'
 import * as z from 'zod'
-import { requireDiff, scanDiff } from '../../engines/secrets/diff.ts'
-import { scanText } from '../../engines/secrets/scan.ts'
+import { type DiffScan, requireDiff, scanDiff } from '../../engines/secrets/diff.ts'
+import { Passage, toPiece } from '../../engines/secrets/passage.ts'
+import { CONFIDENCES } from '../../engines/secrets/rule.ts'
 import { readWith } from '../../identifiers/fields.ts'
 import { Refusal } from '../../platform/errors.ts'
 import { usd } from '../../platform/money.ts'
-import { getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../platform/severity.ts'
+import { bySeverity, getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../platform/severity.ts'
 import { defineCheck } from '../check.ts'
 import { llmProviderSchema, ROTATE, secretTypeShape } from './findings.ts'
 
 const MOST_TEXT_BYTES = 2 ** 20
+/** Each finding repeats its path. */
+const LONGEST_PATH = 512
+/** A longer list is cut in the answer. */
+const MOST_LISTED = 1000
+const UNNAMED = '(unnamed)'
 
-const placeShape = { file: z.string().nullable(), line: z.int() }
+const ADVICE = {
+  flagged: `${ROTATE} Deleting it from the text does not undo a leak.`,
+  unread: 'No verdict: most of the input is binary. Send each of unscanned_files as content, decoded to text.',
+  partlyRead: 'No secret of a known format was found, but the binary files in unscanned_files were not read.',
+  clean: 'No secret of a known format was found.',
+}
+
+const placeShape = {
+  file: z.string().nullable(),
+  line: z.int(),
+  commit: z.string().optional().describe('Where the diff names one, as a log does.'),
+}
 
 /** The 413 is thrown while parsing, so that it comes before any question of payment, as a 400 does. */
 function textField(name: string): z.ZodString {
@@ -27,7 +44,7 @@ const input = z
     diff: textField('diff')
       .transform(readWith(requireDiff))
       .nullish()
-      .describe('A unified diff, of which only added lines are scanned.'),
+      .describe('A diff as git prints it, of which only what it adds is scanned.'),
     filename: z.string().max(1024).nullish(),
     ignore_fingerprints: z
       .array(
@@ -39,6 +56,7 @@ const input = z
       )
       .max(10_000)
       .nullish(),
+    min_confidence: z.enum(CONFIDENCES).nullish().describe('With high, the generic rules are left out.'),
   })
   .refine(({ content, diff }) => (content == null) !== (diff == null), 'needs exactly one of content and diff')
 
@@ -49,12 +67,14 @@ export const secretScanText = defineCheck({
   description:
     'A secret is never returned, stored, logged or tried: a finding gives its place and a fingerprint. In a diff, ' +
     '`line` counts in the new file and `byte_offset` in the diff. A token that fails the checksum of its format is ' +
-    'no finding, and is listed in `bad_checksums`.',
+    'no finding, and is listed in `bad_checksums`. The binary files of a diff are listed in ' +
+    '`unscanned_files`; if they are most of it and nothing is found, there is no verdict and no charge.',
   price: usd(0.05),
   input,
   output: z.object({
-    found: z.boolean(),
+    found: z.boolean().nullable(),
     bytes_scanned: z.int(),
+    unscanned_files: z.array(z.string()),
     findings_count: z.int(),
     ignored_count: z.int(),
     severity_counts: z.record(z.enum(SEVERITIES), z.int()),
@@ -63,6 +83,7 @@ export const secretScanText = defineCheck({
     findings: z.array(
       z.object({
         ...secretTypeShape,
+        confidence: z.enum(CONFIDENCES),
         ...placeShape,
         byte_offset: z.int(),
         length: z.int(),
@@ -76,48 +97,78 @@ export const secretScanText = defineCheck({
   sources: {},
   failures: [],
   bodyLimit: { bytes: 8 * 2 ** 20, status: 413 },
-  async run({ content, diff, filename = null, ignore_fingerprints }) {
-    const scans =
-      content == null ? scanDiff(diff ?? '') : [{ ...scanText(content), file: null, bytes: Buffer.byteLength(content) }]
+  async run({ content, diff, filename = null, ignore_fingerprints, min_confidence }) {
+    const scan = content == null ? scanDiff(diff ?? '') : scanContent(content)
+    const isGarbled = hasManyNuls(content ?? diff ?? '')
+    const unscanned = [...scan.unscanned, ...(isGarbled ? [null] : [])]
+    const isUnread = scan.isMostlyUnread || isGarbled
+    const toPath = (file: string | null) => (file === null ? filename : shorten(file))
+    const toPlace = ({ file, line, commit }: Match) => ({ file: toPath(file), line, ...(commit && { commit }) })
+
     const ignored = new Set(ignore_fingerprints)
-    const all = scans.flatMap(({ file, secrets }) =>
-      secrets.map(({ type, description, severity, line, byteOffset, length, fingerprint, llmProvider }) => ({
-        type,
-        description,
-        severity,
-        file: file ?? filename,
-        line,
-        byte_offset: byteOffset,
-        length,
-        fingerprint,
-        llm_provider: llmProvider,
-      })),
-    )
-    const findings = all.filter((finding) => !ignored.has(finding.fingerprint))
-    const found = findings.length > 0
+    const secrets = scan.matches.filter((match) => !match.hasBadChecksum)
+    const findings = secrets
+      .filter(({ fingerprint }) => !ignored.has(fingerprint))
+      .filter(({ confidence }) => confidence === 'high' || min_confidence !== 'high')
+    if (findings.length > MOST_LISTED) findings.sort(worstFirst)
+    const flagged = findings.length > 0
     return {
-      flagged: found,
-      covered: true,
-      degraded: false,
+      flagged,
+      covered: !isUnread,
+      degraded: isUnread,
       consulted: [],
       data: {
-        found,
-        bytes_scanned: scans.reduce((sum, scan) => sum + scan.bytes, 0),
+        found: flagged || (isUnread ? null : false),
+        bytes_scanned: scan.addedBytes,
+        unscanned_files: [...new Set(unscanned.map((file) => toPath(file) ?? UNNAMED))],
         findings_count: findings.length,
-        ignored_count: all.length - findings.length,
+        ignored_count: secrets.length - findings.length,
         severity_counts: countSeverities(findings),
         highest_severity: getHighestSeverity(findings),
-        recommendation: found
-          ? `${ROTATE} Deleting it from the text does not undo a leak.`
-          : 'No secret of a known format was found.',
-        findings,
-        bad_checksums: scans.flatMap(({ file, badChecksums }) =>
-          badChecksums.map(({ type, line }) => ({ type, file: file ?? filename, line })),
-        ),
+        recommendation:
+          ADVICE[flagged ? 'flagged' : isUnread ? 'unread' : unscanned.length > 0 ? 'partlyRead' : 'clean'],
+        findings: findings.map((match) => ({
+          type: match.type,
+          description: match.description,
+          severity: match.severity,
+          confidence: match.confidence,
+          ...toPlace(match),
+          byte_offset: match.byteOffset,
+          length: match.length,
+          fingerprint: match.fingerprint,
+          llm_provider: match.llmProvider,
+        })),
+        bad_checksums: scan.matches
+          .filter((match) => match.hasBadChecksum)
+          .map((match) => ({ type: match.type, ...toPlace(match) })),
       },
     }
   },
 })
+
+type Match = DiffScan['matches'][number]
+
+function scanContent(content: string): DiffScan {
+  const matches: Match[] = []
+  const passage = new Passage(1, (match) => matches.push({ ...match, file: null, commit: null }))
+  const piece = toPiece(content, 0, true)
+  passage.add(piece)
+  passage.end()
+  return { matches, addedBytes: piece.size, unscanned: [], isMostlyUnread: false }
+}
+
+function worstFirst(a: Match, b: Match): number {
+  return bySeverity(a, b) || CONFIDENCES.indexOf(b.confidence) - CONFIDENCES.indexOf(a.confidence)
+}
+
+/** UTF-16 that was read as UTF-8 has them, and no rule can match in it. */
+function hasManyNuls(text: string): boolean {
+  return text.replaceAll('\0', '').length < 0.75 * text.length
+}
+
+function shorten(path: string): string {
+  return path.length > LONGEST_PATH ? `…${path.slice(1 - LONGEST_PATH).toWellFormed()}` : path
+}
 
 function countSeverities(findings: { severity: Severity }[]): Record<Severity, number> {
   const counts = { CRITICAL: 0, HIGH: 0, MEDIUM: 0, LOW: 0 }

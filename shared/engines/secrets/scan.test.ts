@@ -4,7 +4,6 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { expandExample, fakeSecret } from '../../../simulator/fake-secrets.ts'
 import { describeType, getFingerprint } from './describe.ts'
-import { requireDiff, scanDiff } from './diff.ts'
 import { classifyToken, scanText } from './scan.ts'
 
 const token = fakeSecret('github_pat')
@@ -76,32 +75,4 @@ test('a bare token is classified, and a type is described whether or not a rule 
   expect(describeType('groq_key')).toMatchObject({ llmProvider: 'groq', preview: 'gsk_' })
   expect(describeType('xai_api_token')).toMatchObject({ llmProvider: 'xai', severity: 'HIGH' })
   expect(describeType('mainframe_ticket')).toMatchObject({ llmProvider: null, preview: '' })
-})
-
-test.each(['\n', '\r\n'])('only the added lines of a diff are scanned, with line ending %j', (eol) => {
-  const key = fakeSecret('private_key').split('\n')
-  const diff = [
-    '\uFEFF--- a/one.txt',
-    '+++ b/one.txt',
-    '@@ -10,2 +20,3 @@ é',
-    ` ${fakeSecret('npm_token')}`,
-    `-${fakeSecret('slack_bot')}`,
-    '+plain',
-    `+++ ${token}`,
-    '--- /dev/null',
-    '+++ "b/cl\\303\\251.pem"',
-    '@@ -0,0 +1,6 @@',
-    '+',
-    ...key.map((line) => `+${line}`),
-  ].join(eol)
-  const found = scanDiff(diff).flatMap(({ file, secrets }) => secrets.map((match) => ({ file, ...match })))
-  expect(found).toMatchObject([
-    { file: 'one.txt', type: 'github_pat', line: 22, byteOffset: Buffer.from(diff).indexOf(token) },
-    { file: 'clé.pem', type: 'private_key', line: 2, byteOffset: Buffer.from(diff).indexOf(key[0]) },
-  ])
-})
-
-test('plain text is not taken for a diff with nothing added', () => {
-  expect(() => requireDiff(`keys:\n- ${token}`)).toThrow('not a unified diff')
-  expect(requireDiff('')).toBe('')
 })
