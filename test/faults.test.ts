@@ -109,9 +109,39 @@ test('with nothing failing, every example is a complete, charged verdict that fi
 const groupBySource = (list: Row[]) => [...Map.groupBy(list, ({ sources }) => sources.join(' and '))]
 const corpusRows = rows.filter(({ sources }) => sources.every(isCorpusPart))
 
+const ok = (body: unknown) => ({ status: 200, body })
+const notFound = (body: unknown) => ({ status: 404, body })
+const error = 'Something went wrong'
+
+/** Replies that look like an answer and affirm nothing. Every source gets these, and some get their own as well. */
+const hollowReplies = [notFound('<html><title>404 Not Found</title></html>'), ok({ status: 'error' })]
+const ownHollowReplies: Partial<Record<Source, typeof hollowReplies>> = {
+  hibp: [notFound({ statusCode: 404, message: 'Resource not found' })],
+  hudsonrock: [
+    ok({ error, stealers: [], total: 0 }),
+    ok({ success: false, stealers: [], total: 0 }),
+    ok({ message: 'Rate limit exceeded', stealers: [], total: 0 }),
+    ok({ stealers: [], total_user_services: 41, total: 234, employees: 'Not Found' }),
+  ],
+  tonapi: [ok({ status: 'ok' }), ok({ error, status: 'nonexist' })],
+  goplus: [ok({ code: 1, message: 'OK' })],
+  osv: [ok({ results: [{ error: { code: 13, message: error } }] }), ok({ results: [{ code: 13 }] })],
+  virustotal: [notFound({ message: 'no route matched' })],
+  dns: [ok({ Status: 0, TC: true })],
+  nvd: [ok({ totalResults: 3, vulnerabilities: [] })],
+  github: [ok({ total_count: 3, incomplete_results: false, items: [] })],
+  'github-repositories': [ok({ total_count: 3, incomplete_results: false, items: [] })],
+  npm: [ok({ total: 3, objects: [] })],
+  pypi: [ok({ info: {} })],
+  dockerhub: [ok({ count: 3, results: [] })],
+  postman: [ok({ error: { name: 'serverError' }, data: [] })],
+}
+
 describe.each(groupBySource(rows.filter((row) => !corpusRows.includes(row))))('%s', (_name, group) => {
-  test.each(FAULTS)('%s', async (fault) => {
-    fail(group[0].sources, fault)
+  const { sources } = group[0]
+  const own = sources.flatMap((source) => ownHollowReplies[source] ?? [])
+  test.each([...FAULTS, ...hollowReplies, ...own])('%j', async (fault) => {
+    fail(sources, fault)
     await Promise.all(group.map((row) => expectPrescribedAnswer(row, 502, fault === '429')))
   })
 })

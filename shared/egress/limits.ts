@@ -15,7 +15,8 @@ const per = (requests: number, windowMs: number): Limit => ({ requests, windowMs
 const documented: Partial<Record<Provider, (settings: Settings) => Limit[]>> = {
   hibp: () => [per(10, MINUTE)],
   'hibp-catalogue': () => [],
-  xposedornot: () => [per(2, SECOND), per(25, HOUR), per(100, DAY)],
+  xposedornot: ({ XPOSEDORNOT_API_KEY }) =>
+    XPOSEDORNOT_API_KEY ? [per(50, MINUTE)] : [per(2, SECOND), per(25, HOUR), per(100, DAY)],
   hudsonrock: () => [per(50, 10 * SECOND)],
   // Twilio sets no limit, but charges for every lookup.
   twilio: () => [per(500, DAY)],

@@ -78,6 +78,7 @@ const definitions = {
   ABUSECH_AUTH_KEY: { group: 'feeds', secret: true, about: 'abuse.ch key for URLhaus, ThreatFox and MalwareBazaar' },
   RANSOMWARE_LIVE_API_KEY: { group: 'feeds', secret: true, about: 'ransomware.live PRO key' },
   HIBP_API_KEY: providerKey('Have I Been Pwned key; without it breach checks use XposedOrNot'),
+  XPOSEDORNOT_API_KEY: providerKey("Optional key for XposedOrNot's paid API, which may be used commercially"),
   TWILIO_ACCOUNT_SID: providerKey('Twilio account, for sim-swap'),
   TWILIO_AUTH_TOKEN: providerKey('Twilio token, for sim-swap'),
   VIRUSTOTAL_API_KEY: providerKey('VirusTotal key, for ip-intel, scan-url and scan-file'),

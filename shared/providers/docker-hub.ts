@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import { type ProviderContext, requestJson } from './provider.ts'
+import { listsItsMatches, type ProviderContext, requestJson } from './provider.ts'
 
 const HUB = 'https://hub.docker.com/v2'
 const REGISTRY = 'https://registry-1.docker.io/v2'
@@ -21,8 +21,12 @@ const text = z.string().catch('')
 const texts = z.array(z.string()).catch([])
 const digest = z.string().regex(/^\w+:\w+$/)
 
-const searchReply = z.object({ results: z.array(z.object({ repo_name: z.string(), short_description: text })) })
-const namespaceReply = z.object({ next: text, results: z.array(z.object({ name: z.string(), description: text })) })
+const pageOf = <T>(item: z.ZodType<T>) =>
+  z
+    .object({ count: z.int().optional(), next: text, results: z.array(item) })
+    .refine(({ count, results }) => listsItsMatches(count, results))
+const searchReply = pageOf(z.object({ repo_name: z.string(), short_description: text }))
+const namespaceReply = pageOf(z.object({ name: z.string(), description: text }))
 const tagsReply = z.object({ tags: z.array(z.string()).nullable() })
 const imageManifest = z.object({ config: z.object({ digest }) })
 const imageIndex = z.object({

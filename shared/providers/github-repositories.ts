@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { parseTimestamp, toIso } from '../platform/time.ts'
 import { type Reading, unanswered } from '../verdicts/reading.ts'
 import { GITHUB_API, requestGitHub } from './github.ts'
-import { type ProviderContext, parseJsonReply } from './provider.ts'
+import { listsItsMatches, type ProviderContext, parseJsonReply } from './provider.ts'
 
 export interface Repository {
   url: string
@@ -12,6 +12,7 @@ export interface Repository {
 const SOURCE = 'github-repositories'
 
 const searchReply = z.object({
+  total_count: z.int().optional(),
   incomplete_results: z.boolean().optional(),
   items: z.array(
     z.object({
@@ -37,6 +38,8 @@ export async function findCveRepositories(context: ProviderContext, cveId: strin
       const created = parseTimestamp(created_at)
       return { url: `https://github.com/${full_name}`, createdAt: created === null ? null : toIso(created) }
     })
-  if (found.length === 0 && reading.value.incomplete_results) return unanswered(SOURCE, 'timeout', 'gave up its search')
+  const { total_count, incomplete_results, items } = reading.value
+  const isWhole = !incomplete_results && listsItsMatches(total_count, items)
+  if (found.length === 0 && !isWhole) return unanswered(SOURCE, 'timeout', 'gave up its search')
   return { ...reading, value: found }
 }

@@ -33,7 +33,9 @@ function toBreach(reply: z.infer<typeof breachReply>): Breach {
 export async function getHibpBreaches(context: ProviderContext, email: string): Promise<Reading<Breach[]>> {
   const url = `${BASE}/breachedaccount/${encodeURIComponent(email)}?truncateResponse=false`
   const headers = { 'hibp-api-key': context.settings.HIBP_API_KEY ?? '' }
-  const reading = await requestJson(context, { source: 'hibp', url, headers }, z.array(breachReply), { notFound: [] })
+  // HIBP's miss is a 404 without a body. One with a body comes from something in front of it.
+  const miss = { notFound: [], notFoundBody: z.null() }
+  const reading = await requestJson(context, { source: 'hibp', url, headers }, z.array(breachReply), miss)
   return mapReading(reading, (breaches) => breaches.map(toBreach))
 }
 

@@ -10,7 +10,13 @@ const text = z
   .string()
   .nullish()
   .transform((value) => (!value || value === 'Not Found' ? '' : value))
-const count = z.int().catch(0)
+const count = z.union([
+  z.int().min(0),
+  z
+    .string()
+    .regex(/^\d{1,15}$/)
+    .transform(Number),
+])
 /** A date in 1970 means never. */
 const lastSeen = text.transform((value) => {
   const epochMs = parseTimestamp(value)
@@ -33,18 +39,37 @@ const infection = z.object({
   computer_name: text,
   operating_system: text,
   malware_path: text,
-  total_corporate_services: count,
-  total_user_services: count,
+  total_corporate_services: count.catch(0),
+  total_user_services: count.catch(0),
 })
 
-const emailReply = z.object({ stealers: z.array(infection) })
+/** Every reply may have a message, so only its words tell an excuse from a result. */
+const EXCUSE = /\b(error|failed|invalid|limit|too many|timed? ?out|try again|unavailable)\b/i
+const message = z.string().catch('')
+
+const emailReply = z
+  .object({
+    message,
+    stealers: z.array(infection),
+    total_corporate_services: count.catch(0),
+    total_user_services: count.catch(0),
+  })
+  .refine(
+    (reply) =>
+      reply.stealers.length > 0 ||
+      (reply.total_corporate_services + reply.total_user_services === 0 && !EXCUSE.test(reply.message)),
+  )
 
 // `totalStealers` is the size of their whole database, and says nothing of the domain.
-const domainReply = z.object({
-  total: z.int(),
-  employees: count,
-  last_employee_compromised: lastSeen,
-})
+const domainReply = z
+  .object({ message, total: count, employees: count.nullable().catch(null), last_employee_compromised: lastSeen })
+  // Only a miss may leave out how many were staff.
+  .refine(({ message, total, employees }) => (total > 0 ? employees !== null : !EXCUSE.test(message)))
+  .transform(({ total, employees, last_employee_compromised }) => ({
+    total,
+    employees: employees ?? 0,
+    last_employee_compromised,
+  }))
 export type DomainInfections = z.infer<typeof domainReply>
 
 export async function getEmailInfections(context: ProviderContext, email: string): Promise<Reading<Infection[]>> {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import { type ProviderContext, requestJson } from './provider.ts'
+import { listsItsMatches, type ProviderContext, requestJson } from './provider.ts'
 
 export interface NpmPackage {
   /** As the registry has them: unchecked, and perhaps stale. */
@@ -34,19 +34,22 @@ const packageReply = z.object({
   versions: z.record(z.string(), z.unknown()).nullish(),
 })
 
-const searchReply = z.object({
-  objects: z.array(
-    z.object({
-      package: z.object({
-        name: z.string(),
-        description: text,
-        maintainers: people,
-        publisher: person,
-        links: z.object({ homepage: text }).catch({ homepage: '' }),
+const searchReply = z
+  .object({
+    total: z.int().optional(),
+    objects: z.array(
+      z.object({
+        package: z.object({
+          name: z.string(),
+          description: text,
+          maintainers: people,
+          publisher: person,
+          links: z.object({ homepage: text }).catch({ homepage: '' }),
+        }),
       }),
-    }),
-  ),
-})
+    ),
+  })
+  .refine(({ total, objects }) => listsItsMatches(total, objects))
 
 export function getNpmRegistry({ settings }: ProviderContext): string {
   return settings.NPM_REGISTRY_URL?.replace(/\/+$/, '') ?? ''

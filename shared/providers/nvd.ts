@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import { type ProviderContext, parseJsonReply } from './provider.ts'
+import { listsItsMatches, type ProviderContext, parseJsonReply } from './provider.ts'
 
 const BASE = 'https://services.nvd.nist.gov/rest/json/cves/2.0'
 const PAGE_SIZE = 200
@@ -27,7 +27,9 @@ const cve = z.object({
   metrics: z.record(z.string(), metrics).catch({}),
   configurations: z.array(z.object({ nodes: z.array(node).catch([]) })).catch([]),
 })
-const page = z.object({ totalResults: z.int(), vulnerabilities: z.array(z.object({ cve })) })
+const page = z
+  .object({ totalResults: z.int(), vulnerabilities: z.array(z.object({ cve })) })
+  .refine(({ totalResults, vulnerabilities }) => listsItsMatches(totalResults, vulnerabilities))
 
 /** Null for a CVE that NVD does not know. */
 export async function getCve(context: ProviderContext, cveId: string): Promise<Reading<NvdCve | null>> {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { answered, type Reading, unanswered } from '../verdicts/reading.ts'
-import { type ProviderContext, requestJson } from './provider.ts'
+import { answered, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
+import { type ProviderContext, requestJson, unreadable } from './provider.ts'
 
 export interface PackageQuery {
   /** OSV's own spelling, which is case-sensitive. */
@@ -16,15 +16,21 @@ export interface Advisory extends PackageQuery {
 
 const MOST_PAGES = 5
 
-/** A package without advisories is `{}`. */
-const result = z.object({
-  vulns: z.array(z.object({ id: z.string().max(100) })).nullish(),
-  next_page_token: z.string().nullish(),
-})
+const advisory = z.object({ id: z.string().max(100) })
+const pageToken = z.string().nullish()
+/** A package without advisories is `{}`, so that form is strict. Null is anything else, such as an error. */
+const result = z
+  .union([
+    z.object({ vulns: z.array(advisory).min(1), next_page_token: pageToken }),
+    z.strictObject({ vulns: z.array(advisory).nullish(), next_page_token: pageToken }),
+  ])
+  .nullable()
+  .catch(null)
 
 export async function getAdvisories(context: ProviderContext, packages: PackageQuery[]): Promise<Reading<Advisory[]>> {
   const advisories: Advisory[] = []
   let open: { query: PackageQuery; token?: string }[] = packages.map((query) => ({ query }))
+  let isWhole = true
   for (let page = 0; page < MOST_PAGES; page++) {
     const queries = open.map(({ query: { version, ...named }, token }) => ({
       package: named,
@@ -39,19 +45,20 @@ export async function getAdvisories(context: ProviderContext, packages: PackageQ
       body: JSON.stringify({ queries }),
     } as const
     const reading = await requestJson(context, request, z.object({ results: z.array(result).length(open.length) }))
-    if (!reading.ok) return advisories.length > 0 ? incomplete(advisories) : reading
+    if (!reading.ok) return keepFound(advisories, reading)
+    isWhole &&= !reading.value.results.includes(null)
 
     open = open.flatMap(({ query }, index) => {
       const { vulns, next_page_token: token } = reading.value.results[index] ?? {}
       advisories.push(...(vulns ?? []).map(({ id }) => ({ ...query, id })))
       return token ? [{ query, token }] : []
     })
-    if (open.length === 0) return answered('osv', advisories)
+    if (open.length === 0) return isWhole ? answered('osv', advisories) : keepFound(advisories, unreadable('osv'))
   }
-  return advisories.length > 0 ? incomplete(advisories) : unanswered('osv', 'failed', 'sent only empty pages')
+  return keepFound(advisories, unanswered('osv', 'failed', `sent more than ${MOST_PAGES} pages`))
 }
 
 /** What was read still counts, and what is missing from it does not. */
-function incomplete(advisories: Advisory[]): Reading<Advisory[]> {
-  return { ...answered('osv', advisories), status: 'stale' }
+function keepFound(advisories: Advisory[], gap: Unanswered): Reading<Advisory[]> {
+  return advisories.length > 0 ? { ...answered('osv', advisories), status: 'stale', reason: gap.reason } : gap
 }

@@ -1,4 +1,4 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import type { Egress, OutboundRequest, Reply } from '../egress/egress.ts'
 import type { Settings } from '../platform/settings.ts'
 import type { VerdictCache } from '../verdicts/cache.ts'
@@ -13,11 +13,25 @@ export interface ProviderContext {
 }
 
 export interface JsonOptions<T> {
-  /** The statuses whose body is an answer; 200 by default. */
+  /** For a provider whose refusals are answers too: the statuses that they come with. */
   statuses?: number[]
   /** What a 404 means, where the provider uses it for an answer. */
   notFound?: T
+  /** The body of the provider's own 404, where it is known. An empty body is null. */
+  notFoundBody?: z.ZodType
 }
+
+/** A proxy or a web server that has lost its route answers 404 too, but with a page or a line of text. */
+const anyJson = z.unknown().refine((body) => body !== undefined)
+
+const complaint = z.unknown().refine((value) => Boolean(value) && !/^(\[]|{})$/.test(JSON.stringify(value)))
+/** The usual ways in which a 200 owns up to an error. What stands beside one is no answer, however well formed. */
+const admission = z.union([
+  z.object({ error: complaint }),
+  z.object({ errors: complaint }),
+  z.object({ success: z.literal(false) }),
+  z.object({ status: z.string().regex(/^(error|fail(ed|ure)?)$/i) }),
+])
 
 /** Sends a request and checks the reply against a schema. */
 export async function requestJson<T>(
@@ -33,14 +47,26 @@ export async function requestJson<T>(
 export function parseJsonReply<T>(
   reading: Reading<Reply>,
   schema: z.ZodType<T>,
-  { statuses = [200], notFound }: JsonOptions<NoInfer<T>> = {},
+  { statuses, notFound, notFoundBody = anyJson }: JsonOptions<NoInfer<T>> = {},
 ): Reading<T> {
   if (!reading.ok) return reading
   const { status, body } = reading.value
-  if (status === 404 && notFound !== undefined) return { ...reading, value: notFound }
-  if (!statuses.includes(status)) return unexpectedStatus(reading.source, status)
-  const parsed = schema.safeParse(decodeJson(body))
+  if (status === 404 && notFound !== undefined) {
+    if (notFoundBody.safeParse(body.length > 0 ? decodeJson(body) : null).success)
+      return { ...reading, value: notFound }
+  }
+  if (!(statuses ?? [200]).includes(status)) return unexpectedStatus(reading.source, status)
+  const json = decodeJson(body)
+  if (!statuses && admission.safeParse(json).success) {
+    return unanswered(reading.source, 'failed', 'reported an error in place of an answer')
+  }
+  const parsed = schema.safeParse(json)
   return parsed.success ? { ...reading, value: parsed.data } : unreadable(reading.source)
+}
+
+/** A search's first page that counts matches and lists none has lost them, and is no miss. */
+export function listsItsMatches(total: number | undefined, listed: unknown[]): boolean {
+  return !total || listed.length > 0
 }
 
 export function unexpectedStatus(source: Source, status: number): Unanswered {

@@ -23,9 +23,10 @@ export async function downloadText(
   const reading = await egress.request({ ...request, download: true, maxBytes: MOST_FILE_BYTES })
   if (!reading.ok) return reading
   const { status, headers, body } = reading.value
-  if (absent.includes(status)) return { ...reading, value: '' }
+  const isPage = headers.get('content-type')?.includes('text/html')
+  if (absent.includes(status) && !isPage) return { ...reading, value: '' }
   if (status !== 200) return unexpectedStatus(request.source, status)
-  const isErrorPage = headers.get('content-type')?.includes('text/html') && !request.url.endsWith('.html')
+  const isErrorPage = isPage && !request.url.endsWith('.html')
   return isErrorPage ? unreadable(request.source) : { ...reading, value: decodeText(body) }
 }
 

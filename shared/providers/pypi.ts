@@ -15,6 +15,7 @@ const text = z.string().catch('')
 
 const projectReply = z.object({
   info: z.object({
+    name: z.string(),
     author_email: text,
     maintainer_email: text,
     home_page: text,

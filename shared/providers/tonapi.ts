@@ -3,7 +3,7 @@ import type { Reading } from '../verdicts/reading.ts'
 import { type ProviderContext, requestJson } from './provider.ts'
 
 const account = z.object({
-  status: z.string(),
+  status: z.enum(['nonexist', 'uninit', 'active', 'frozen']),
   is_scam: z.boolean().nullish(),
   is_suspended: z.boolean().nullish(),
   is_wallet: z.boolean().nullish(),

@@ -2,7 +2,7 @@ import { Buffer } from 'node:buffer'
 import * as z from 'zod'
 import { parseTimestamp, toIso } from '../platform/time.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import { type ProviderContext, requestJson } from './provider.ts'
+import { type ProviderContext, parseJsonReply } from './provider.ts'
 
 const lookupReply = z.object({
   valid: z.boolean(),
@@ -30,25 +30,32 @@ const SILENCES: Record<number, string> = {
   60606: "SIM swap lookups are not enabled on this deployment's Twilio account.",
   60607: "SIM swap data is not available for this number's country.",
   60614: 'This number must be looked up in another Twilio region.',
+  // Twilio bills for each of these, and asks that the lookup not be repeated.
+  60620: 'the carrier answered, but with no swap data for this number.',
 }
+
+/** Twilio does not say whether those codes come inside a lookup or in its place, so both are read. */
+const refusalReply = z.object({ code: z.number().refine((code) => code in SILENCES) })
 
 export async function getCarrierReport(context: ProviderContext, phone: string): Promise<Reading<CarrierReport>> {
   const { TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN } = context.settings
   const url = `https://lookups.twilio.com/v2/PhoneNumbers/${encodeURIComponent(phone)}?Fields=sim_swap`
   const authorization = `Basic ${Buffer.from(`${TWILIO_ACCOUNT_SID}:${TWILIO_AUTH_TOKEN}`).toString('base64')}`
-  return mapReading(
-    await requestJson(context, { source: 'twilio', url, headers: { authorization } }, lookupReply),
-    toReport,
-  )
+  const headers = { accept: 'application/json', authorization }
+  const reply = await context.egress.request({ source: 'twilio', url, headers })
+  const refusal = parseJsonReply(reply, refusalReply, { statuses: [400, 403, 404, 422] })
+  if (refusal.ok) return mapReading(refusal, ({ code }) => explainSilence(code))
+  return mapReading(parseJsonReply(reply, lookupReply), toReport)
+}
+
+function explainSilence(code: number): CarrierReport {
+  return { known: false, why: SILENCES[code] ?? 'the carrier returned no swap data.', permanent: code in SILENCES }
 }
 
 function toReport({ valid, sim_swap: swap }: z.infer<typeof lookupReply>): CarrierReport {
   if (!valid) return { known: false, why: 'phone is not a valid number in its country.', permanent: true }
   const last = swap?.last_sim_swap
-  if (swap?.error_code || typeof last?.swapped_in_period !== 'boolean') {
-    const lasting = SILENCES[swap?.error_code ?? 0]
-    return { known: false, why: lasting ?? 'the carrier returned no swap data.', permanent: lasting !== undefined }
-  }
+  if (swap?.error_code || typeof last?.swapped_in_period !== 'boolean') return explainSilence(swap?.error_code ?? 0)
   const swappedAt = parseTimestamp(last.last_sim_swap_date)
   return {
     known: true,

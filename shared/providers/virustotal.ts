@@ -1,4 +1,4 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import type { OutboundRequest } from '../egress/egress.ts'
 import type { Reading } from '../verdicts/reading.ts'
 import { type JsonOptions, type ProviderContext, requestJson } from './provider.ts'
@@ -7,6 +7,8 @@ export interface VirusTotalRequest extends Pick<OutboundRequest, 'method' | 'bod
   /** Below `/api/v3`, already encoded. */
   path: string
 }
+
+const notFoundBody = z.object({ error: z.object({ code: z.literal('NotFoundError') }) })
 
 /** One call to VirusTotal. Its 404 means "never seen", which is not "clean": pass `notFound` to get it as a value. */
 export function requestVirusTotal<T>(
@@ -17,5 +19,5 @@ export function requestVirusTotal<T>(
 ): Promise<Reading<T>> {
   const url = `https://www.virustotal.com/api/v3${path}`
   const headers = { 'x-apikey': context.settings.VIRUSTOTAL_API_KEY ?? '' }
-  return requestJson(context, { ...request, source: 'virustotal', url, headers }, schema, options)
+  return requestJson(context, { ...request, source: 'virustotal', url, headers }, schema, { ...options, notFoundBody })
 }

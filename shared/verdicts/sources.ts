@@ -6,12 +6,14 @@ export interface ProviderDefinition {
   requires?: SettingName[]
   /** Its free terms forbid commercial use. */
   nonCommercial?: true
+  /** A key that comes with a paid plan, under which its free terms no longer apply. */
+  paidKey?: SettingName
 }
 
 const providerTable = {
   hibp: { title: 'Have I Been Pwned', requires: ['HIBP_API_KEY'] },
   'hibp-catalogue': { title: "Have I Been Pwned's breach catalogue" },
-  xposedornot: { title: 'XposedOrNot', nonCommercial: true },
+  xposedornot: { title: 'XposedOrNot', nonCommercial: true, paidKey: 'XPOSEDORNOT_API_KEY' },
   hudsonrock: { title: 'Hudson Rock' },
   twilio: { title: 'Twilio Lookup', requires: ['TWILIO_ACCOUNT_SID', 'TWILIO_AUTH_TOKEN'] },
   dns: { title: 'DNS' },
@@ -84,8 +86,10 @@ export function mayUseNonCommercial(name: string, settings: Settings): boolean {
 
 /** What this deployment lacks to call the provider, or null. */
 export function getProviderNeed(provider: Provider, settings: Settings): string | null {
-  const { requires = [], nonCommercial } = providers[provider]
+  const { requires = [], nonCommercial, paidKey } = providers[provider]
   const missing: string[] = requires.filter((name) => !settings[name])
-  if (nonCommercial && !mayUseNonCommercial(provider, settings)) missing.push(`${provider} in LICENSED_SOURCES`)
+  if (nonCommercial && !(paidKey && settings[paidKey]) && !mayUseNonCommercial(provider, settings)) {
+    missing.push(`${paidKey ? `${paidKey} or ` : ''}${provider} in LICENSED_SOURCES`)
+  }
   return missing.length > 0 ? missing.join(' and ') : null
 }

@@ -67,6 +67,27 @@ export const hibpCatalogue: SimulatedProvider = defineProvider({
   },
 })
 
+/** Not among the simulator's settings, since most deployments call XposedOrNot without a key. */
+export const xposedOrNotKey = { XPOSEDORNOT_API_KEY: randomHex(16) }
+
+export const xposedOrNotPlus: SimulatedProvider = defineProvider({
+  source: 'xposedornot',
+  prefixes: ['plus-api.xposedornot.com/v3/check-email/'],
+  handle({ headers, url: address }) {
+    if (headers.get('x-api-key') !== xposedOrNotKey.XPOSEDORNOT_API_KEY) {
+      return Response.json({ detail: { status: 'error', message: 'Invalid API key' } }, { status: 401 })
+    }
+    const url = new URL(address)
+    const email = getLastSegment(url)
+    const found = (email === cast.exposedEmail ? breaches : []).map(({ name, domain, date, classes }) =>
+      url.searchParams.get('detailed') === 'true'
+        ? { breach_id: name, breached_date: `${date}T00:00:00+00:00`, xposed_data: classes.join(';'), domain }
+        : name,
+    )
+    return Response.json({ status: 'success', email, breaches: found })
+  },
+})
+
 export const xposedOrNot: SimulatedProvider = defineProvider({
   source: 'xposedornot',
   prefixes: ['api.xposedornot.com/'],

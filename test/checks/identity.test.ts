@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, test } from 'vitest'
 import { services } from '../../shared/checks/identity/services.ts'
 import { sha256Hex } from '../../shared/platform/vault.ts'
 import { cast } from '../../simulator/cast.ts'
+import { xposedOrNotKey } from '../../simulator/providers/breaches.ts'
 import { eventually, findTraces } from '../support/helpers.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
 import type { Customer } from '../support/stack.ts'
@@ -85,6 +86,31 @@ describe('with every provider and the demo corpus', () => {
     for (const _ of [1, 2]) expect((await customer.check('sim-swap', { phone: cast.silentPhone })).status).toBe(503)
     expect(stack.simulator.seen('twilio')).toHaveLength(2)
     expect(await customer.charges()).toEqual([])
+  })
+
+  test.each([
+    [200, { valid: true, sim_swap: { error_code: 60620 } }, false],
+    [400, { code: 60620, status: 400 }, false],
+    [200, { valid: true, sim_swap: { error_code: null } }, true],
+  ])("after Twilio's %i with %j, retryable is %s", async (status, body, retryable) => {
+    stack.simulator.fail('twilio', { status, body })
+    const answer = await customer.check('sim-swap', { phone: cast.cleanPhone })
+    expect([answer.status, answer.body.retryable, answer.headers.has('retry-after')]).toEqual([
+      503,
+      retryable,
+      retryable,
+    ])
+  })
+
+  test("Hudson Rock's counts are read from strings too", async () => {
+    stack.simulator.fail('hudsonrock', { status: 200, body: { total: '234', employees: '14' } })
+    const [vendor] = (await customer.check('supply-chain', { vendor_domains: ['counted.example'] })).data.results
+    expect(vendor).toMatchObject({ infostealer_found: true, infostealer_count: 234 })
+  })
+
+  test.skipIf(!hasSharedData)("Hudson Rock's recording is read", async () => {
+    replay('cavalier.hudsonrock.com/', 'hudson-rock/search-by-email-2026-09.json')
+    expect((await customer.check('infostealer', clean)).data.stealers).toMatchObject([{ total_user_services: 120 }])
   })
 
   test('session-risk gives the live sessions, most severe first', async () => {
@@ -245,10 +271,21 @@ describe('without an HIBP key or a corpus', () => {
     [404, { Error: 'Not found', status: 'failed' }],
     [404, { Error: 'Not found' }],
     [200, { Error: 'Not found', status: 'failed' }],
+    [200, { breaches: [] }],
   ])('its %i with %j is not clean', async (status, body) => {
     reply(status, body)
     expect((await check('breach', clean)).status).toBe(502)
   })
+
+  test.each(["o'neil@example.org", 'zoë@example.org', 'sam@example.xn--p1ai', 'sam@пример.рф'])(
+    '%s, which it cannot search, gets no verdict',
+    async (email) => {
+      const { status, body } = await check('breach', { email })
+      expect([status, body.code, body.retryable]).toEqual([502, 'no_verdict', false])
+      expect(body.error).toContain('cannot search')
+      expect(stack.simulator.seen()).toEqual([])
+    },
+  )
 
   test.skipIf(!hasSharedData)('its recording, with names alone, is read', async () => {
     reply(200, JSON.parse(readShared('providers/xposedornot/check-email-found.json')))
@@ -275,5 +312,20 @@ describe('without an HIBP key or a corpus', () => {
     expect(stack.simulator.seen()).toEqual([])
     await stack.restart({ LICENSED_SOURCES: 'virustotal, xposedornot' })
     expect((await check('breach', clean)).status).toBe(200)
+  })
+
+  test('its paid key selects the paid API, also in commercial use', async () => {
+    await stack.restart({ COMMERCIAL_USE: 'true', LICENSED_SOURCES: '', ...xposedOrNotKey })
+    expect((await check('breach', exposed)).data.breaches[1]).toMatchObject({
+      name: 'Dropbox',
+      domain: 'dropbox.com',
+      breach_date: '2012-07-01',
+      data_classes: ['Email addresses', 'Passwords'],
+    })
+    expect((await check('breach', clean)).data.outcome).toBe('clean')
+    stack.simulator.fail('xposedornot', { status: 404, body: { Error: 'Not found' } }, { times: 1 })
+    expect((await check('breach', clean)).data.outcome).toBe('clean')
+    stack.simulator.fail('xposedornot', { status: 404, body: { detail: { status: 'error' } } })
+    expect((await check('breach', clean)).status).toBe(502)
   })
 })

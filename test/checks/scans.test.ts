@@ -131,7 +131,9 @@ describe('scan-url', () => {
   })
 
   test('an analysis that the scanner loses has failed', async () => {
-    stack.simulator.serve('www.virustotal.com/api/v3/analyses/', () => new Response('{}', { status: 404 }))
+    stack.simulator.serve('www.virustotal.com/api/v3/analyses/', () =>
+      Response.json({ error: { code: 'NotFoundError' } }, { status: 404 }),
+    )
     const { data } = await customer.check('scan-url', { url: 'https://example.org/' })
     expect(await awaitEnd(data.poll_endpoint)).toMatchObject({ status: 'failed', verdict: 'unknown' })
   })

@@ -12,6 +12,7 @@ const MOST_QUERIES = 9000
 
 const jsonReply = z.object({
   Status: z.int(),
+  TC: z.boolean().optional(),
   Answer: z.array(z.object({ type: z.int(), data: z.string() })).nullish(),
 })
 
@@ -28,6 +29,7 @@ export function createHttpsResolver(egress: Egress): Resolver {
       if (!reply.ok) return reply
       const records = reply.value.Answer?.filter((record) => record.type === TYPE_NUMBERS[type]) ?? []
       const addresses = records.map((record) => record.data)
+      if (reply.value.TC && addresses.length === 0) return unanswered('dns', 'failed', 'cut its answer short')
       return toDnsAnswer(reply.value.Status, addresses)
     },
   }
