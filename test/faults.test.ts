@@ -124,7 +124,7 @@ const ownHollowReplies: Partial<Record<Source, typeof hollowReplies>> = {
     ok({ stealers: [], total_user_services: 41, total: 234, employees: 'Not Found' }),
   ],
   tonapi: [ok({ status: 'ok' }), ok({ error, status: 'nonexist' })],
-  goplus: [ok({ code: 1, message: 'OK' })],
+  goplus: [ok({ code: 1, message: 'OK' }), ok({ code: 1, result: { sanctioned: '0', nft_proxy: 0 } })],
   osv: [ok({ results: [{ error: { code: 13, message: error } }] }), ok({ results: [{ code: 13 }] })],
   virustotal: [notFound({ message: 'no route matched' })],
   dns: [ok({ Status: 0, TC: true })],

@@ -1,5 +1,6 @@
+import type { Chain, Wallet } from '../identifiers/wallet.ts'
 import type { Env } from '../platform/env.ts'
-import { mapReading, type Reading } from '../verdicts/reading.ts'
+import { partial, type Reading } from '../verdicts/reading.ts'
 import { bindRows } from './bulk.ts'
 import { readPart } from './corpus.ts'
 
@@ -11,11 +12,31 @@ export async function replaceSanctioned(env: Env<'CORPUS'>, addresses: Set<strin
   ])
 }
 
-/** Those of the addresses, each in the canonical form of `parseWallet`, that are sanctioned. */
-export async function findSanctioned(env: Env<'CORPUS'>, addresses: string[]): Promise<Reading<string[]>> {
+/**
+ * The lists, by asset, that must have been loaded before a miss on a chain means anything. USDT's mixes three chains.
+ * A list exists only while OFAC names an address under its label, so Solana's or TON's absence is no sign of a fault.
+ */
+export const REQUIRED_LISTS: Record<Chain, string[]> = {
+  bitcoin: ['XBT', 'USDT'],
+  evm: ['ETH', 'USDT'],
+  tron: ['TRX', 'USDT'],
+  solana: [],
+  ton: [],
+}
+
+/** The feed's cursor has the size of each required list at the last sync. */
+export async function isSanctioned(env: Env<'CORPUS'>, { chain, address }: Wallet): Promise<Reading<boolean>> {
   const query = env.CORPUS.prepare(
-    'SELECT address FROM sanctioned_wallets WHERE address IN (SELECT value FROM json_each(?))',
+    `SELECT EXISTS (SELECT 1 FROM sanctioned_wallets WHERE address = ?) AS listed,
+       (SELECT cursor FROM feeds WHERE name = 'ofac') AS sizes`,
   )
-  const reading = await readPart<{ address: string }>(env, 'ofac', query.bind(JSON.stringify(addresses)))
-  return mapReading(reading, (rows) => rows.map((row) => row.address))
+  const reading = await readPart<{ listed: number; sizes: string | null }>(env, 'ofac', query.bind(address))
+  if (!reading.ok) return reading
+  const [row] = reading.value
+  const answer = { ...reading, value: row?.listed === 1 }
+  const sizes = JSON.parse(row?.sizes ?? '{}')
+  const missing = REQUIRED_LISTS[chain].filter((asset) => !sizes[asset])
+  return answer.value || missing.length === 0
+    ? answer
+    : partial(answer, `was synced without its addresses for ${missing.join(' and ')}`)
 }

@@ -7,6 +7,7 @@ import { parseWallet } from './wallet.ts'
 
 const TON_RAW = '0:b113a994b5024a16719f69139328eb759596c38a25f59028b146fecdc3621dfe'
 const TON = 'EQCxE6mUtQJKFnGfaROTKOt1lZbDiiX1kCixRv7Nw2Id_sDs'
+const TRON = 'TWAFRfZFmhVQZjxM3De7Mp5UZ9sLqWqpHp'
 const GENESIS = '1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa'
 const SEGWIT = 'bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4'
 const witness = (coder: typeof bech32, version: number, bytes: number) =>
@@ -17,6 +18,8 @@ test.each([
   [SEGWIT.toUpperCase(), 'bitcoin', SEGWIT],
   [witness(bech32m, 1, 32), 'bitcoin', witness(bech32m, 1, 32)],
   [GENESIS, 'bitcoin', GENESIS],
+  [TRON, 'tron', TRON],
+  ['41DD791D6B49E190062D650E6A23C575510D35F2F9', 'tron', TRON],
   ['1'.repeat(32), 'solana', '1'.repeat(32)],
   [`So${'1'.repeat(40)}2`, 'solana', `So${'1'.repeat(40)}2`],
   [TON, 'ton', TON_RAW],
@@ -35,6 +38,8 @@ test.each([
   [witness(bech32, 0, 21), 'Bitcoin checksum'],
   [GENESIS.toLowerCase(), 'Bitcoin checksum'],
   [TON.replace(/s$/, 't'), 'TON checksum'],
+  [TRON.replace(/p$/, 'P'), 'Tron checksum'],
+  [TRON.toUpperCase(), 'Tron checksum'],
   ['vitalik.eth', 'is not an EVM'],
   ['', 'is not an EVM'],
 ])('%s is refused: %s', (text, cause) => {

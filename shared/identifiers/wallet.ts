@@ -2,11 +2,12 @@ import { parseBitcoinAddress } from './chains/bitcoin.ts'
 import { parseEvmAddress } from './chains/evm.ts'
 import { parseSolanaAddress } from './chains/solana.ts'
 import { parseTonAddress } from './chains/ton.ts'
+import { parseTronAddress } from './chains/tron.ts'
 import { type Field, parsedField } from './fields.ts'
 import { InvalidValue } from './invalid.ts'
 import { refang } from './refang.ts'
 
-export const CHAINS = ['evm', 'solana', 'ton', 'bitcoin'] as const
+export const CHAINS = ['evm', 'solana', 'ton', 'bitcoin', 'tron'] as const
 export type Chain = (typeof CHAINS)[number]
 
 export interface Wallet {
@@ -21,6 +22,7 @@ const PARSERS: Record<Chain, (text: string) => string | null> = {
   solana: parseSolanaAddress,
   ton: parseTonAddress,
   bitcoin: parseBitcoinAddress,
+  tron: parseTronAddress,
 }
 
 /** Tells the chain from the address, and verifies its checksum where the format has one. */
@@ -30,7 +32,7 @@ export function parseWallet(text: string): Wallet {
     const address = PARSERS[chain](plain)
     if (address) return { chain, address }
   }
-  throw new InvalidValue('is not an EVM, Solana, TON or Bitcoin address')
+  throw new InvalidValue('is not an EVM, Solana, TON, Bitcoin or Tron address')
 }
 
 export const walletField: Field<Wallet> = parsedField('wallet', parseWallet, 128)

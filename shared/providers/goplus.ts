@@ -8,7 +8,7 @@ const BASE = 'https://api.gopluslabs.io/api/v1'
 
 /** Errors arrive with status 200, told apart by `code`. */
 const envelope = z.object({ code: z.coerce.number(), result: z.unknown().optional() })
-const CODES = { ok: 1, syncing: 2, badChain: 2018, notContract: 2020, noData: 2021, throttled: 4029 }
+const CODES = { ok: 1, syncing: 2, badChainId: 2018, badChain: 2022, notContract: 2020, noData: 2021, throttled: 4029 }
 const CREDENTIAL_CODES = [4010, 4011, 4012, 4022, 4023]
 
 const grant = z.object({ access_token: z.string().min(1), expires_in: z.number().catch(600) })
@@ -48,6 +48,7 @@ async function unwrap<T>(
       return egress.throttled('goplus')
     case CODES.syncing:
       return unanswered('goplus', 'failed', 'is still gathering its data on this address')
+    case CODES.badChainId:
     case CODES.badChain:
       return unanswered('goplus', 'failed', 'does not cover this chain', {
         cause: 'unsupported_chain',

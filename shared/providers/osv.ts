@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { answered, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
+import { answered, partial, type Reading, type Unanswered, unanswered } from '../verdicts/reading.ts'
 import { type ProviderContext, requestJson, unreadable } from './provider.ts'
 
 export interface PackageQuery {
@@ -58,7 +58,6 @@ export async function getAdvisories(context: ProviderContext, packages: PackageQ
   return keepFound(advisories, unanswered('osv', 'failed', `sent more than ${MOST_PAGES} pages`))
 }
 
-/** What was read still counts, and what is missing from it does not. */
 function keepFound(advisories: Advisory[], gap: Unanswered): Reading<Advisory[]> {
-  return advisories.length > 0 ? { ...answered('osv', advisories), status: 'stale', reason: gap.reason } : gap
+  return advisories.length > 0 ? partial(answered('osv', advisories), gap.reason) : gap
 }

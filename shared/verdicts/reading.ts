@@ -54,6 +54,11 @@ export function uncovered(source: Source, reason: string): Unanswered {
   })
 }
 
+/** An answer that lacks a part of what was asked: what it found counts, and what it did not find does not. */
+export function partial<T>(reading: Answered<T>, reason: string): Answered<T> {
+  return { ...reading, status: 'stale', reason }
+}
+
 export function mapReading<T, U>(reading: Reading<T>, convert: (value: T) => U): Reading<U> {
   return reading.ok ? { ...reading, value: convert(reading.value) } : reading
 }

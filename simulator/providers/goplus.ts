@@ -11,7 +11,7 @@ export const stealableNft = `0x${'4f'.repeat(20)}`
 export const goPlusKey = { GOPLUS_APP_KEY: randomUUID(), GOPLUS_APP_SECRET: randomUUID() }
 
 const ACCESS_TOKEN = `Bearer ${randomUUID()}`
-const CHAINS = ['1', '56', '137', '42161', '10', '8453', '43114', '324', '59144', '534352', '100', 'solana']
+const CHAINS = ['1', '56', '137', '42161', '10', '8453', '43114', '324', '59144', '534352', '100', 'solana', 'tron']
 
 const fill = (names: string, value: unknown) => Object.fromEntries(names.split(/\s+/).map((name) => [name, value]))
 
@@ -38,6 +38,13 @@ const TOKEN = {
 }
 const SOLANA_TOKEN = {
   ...fill('mintable freezable closable balance_mutable_authority metadata_mutable', { status: '0', authority: [] }),
+  ...fill('transfer_fee_upgradable transfer_hook_upgradable default_account_state_upgradable', {
+    status: '0',
+    authority: [],
+  }),
+  creators: [],
+  default_account_state: '1',
+  transfer_fee: {},
   none_transferable: '0',
   transfer_hook: [],
   metadata: { name: 'Example Mint', symbol: 'EXM' },
@@ -71,7 +78,7 @@ export const goPlus: SimulatedProvider<GoPlusState> = defineProvider<GoPlusState
     const isWallet = route === 'address_security'
     const chain = isWallet ? searchParams.get('chain_id') : route === 'solana' ? route : parameter
     const address = isWallet ? parameter : searchParams.get('contract_addresses')
-    if (!CHAINS.includes(chain ?? '')) return refuse(2018, 'ChainID not supported')
+    if (!CHAINS.includes(chain ?? '')) return refuse(2022, 'The main chain is not supported')
     if (!address) return refuse(5006, 'Param error')
     const changes = state.get(address)
 

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { cast } from '../../simulator/cast.ts'
 import { fakeSecret } from '../../simulator/fake-secrets.ts'
 import { goPlus, goPlusKey, honeypotToken, phishingWallet, stealableNft } from '../../simulator/providers/goplus.ts'
-import { getOfacFile, ofacFeed } from '../../simulator/providers/ofac.ts'
+import { getOfacFile, ofacFeed, sanctionedTronWallet } from '../../simulator/providers/ofac.ts'
 import { scamTonWallet } from '../../simulator/providers/tonapi.ts'
 import { syncFeeds } from '../../simulator/seed.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
@@ -19,6 +19,7 @@ const clean = {
   solana: `So${'1'.repeat(40)}2`,
   ton: `0:${'c1'.repeat(32)}`,
   bitcoin: 'bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4',
+  tron: 'TWAFRfZFmhVQZjxM3De7Mp5UZ9sLqWqpHp',
 }
 const imported = [
   evm('d2'),
@@ -45,8 +46,27 @@ test('before the sanctions list is loaded, no wallet is LOW', async () => {
   expect((await ask('wallet-risk', { address: clean.bitcoin })).status).toBe(500)
 })
 
+test.each([
+  ['ETH', ['evm']],
+  ['XBT', ['bitcoin']],
+  ['TRX', ['tron']],
+  ['USDT', ['evm', 'bitcoin', 'tron']],
+])('after a sync without the %s list, no wallet on %j is LOW', async (asset, chains) => {
+  stack.simulator.serve(getOfacFile(asset), () => new Response('404: Not Found', { status: 404 }))
+  await syncFeeds(stack.admin, { feed: 'ofac', force: true })
+  for (const [chain, address] of Object.entries(clean)) {
+    const { data, charged } = await ask('wallet-risk', { address })
+    const isLost = chains.includes(chain)
+    expect([data.outcome, data.metadata.sanctioned, charged], chain).toEqual(
+      isLost ? ['unknown', null, '0.00'] : ['clean', false, '0.05'],
+    )
+    expect(JSON.stringify(data.consulted).includes(`without its addresses for ${asset}`)).toBe(isLost)
+  }
+})
+
 describe('wallets', () => {
   beforeAll(async () => {
+    stack.simulator.reset()
     await syncFeeds(stack.admin, { feed: 'ofac' })
     await stack.admin('corpus/import', {
       kind: 'indicator',
@@ -69,6 +89,24 @@ describe('wallets', () => {
     })
   })
 
+  test('a Tron wallet is screened by OFAC and by GoPlus, or by OFAC alone should GoPlus not cover Tron', async () => {
+    const getLevel = async (address: string) => (await ask('wallet-risk', { address })).data.risk_level
+    expect(await getLevel(sanctionedTronWallet)).toBe('HIGH')
+    expect(stack.simulator.seen('goplus')[0]?.url.search).toBe('?chain_id=tron')
+    replyWith({ code: 5000 })
+    expect(await getLevel(clean.tron)).toBe('UNKNOWN')
+    replyWith({ code: 2022 })
+    expect(await getLevel(clean.tron)).toBe('LOW')
+  })
+
+  test('a flag counts also in a report that lacks most of the others', async () => {
+    replyWith({ code: 1, result: { phishing_activities: '1' } })
+    expect((await ask('wallet-risk', { address: clean.evm })).data).toMatchObject({
+      risk_level: 'HIGH',
+      degraded: true,
+    })
+  })
+
   test("the providers' flags set the level", async () => {
     stack.simulator.state(goPlus).set(evm('e3'), { mixer: '1', contract_address: '1', reinit: '' })
     const { data } = await ask('wallet-screen-batch', { addresses: [phishingWallet, evm('e3'), scamTonWallet] })
@@ -86,6 +124,7 @@ describe('wallets', () => {
     [{ code: 2, result: { sanctioned: '0' } }, 'failed'],
     [{ code: 5000 }, 'failed'],
     [{ code: 1, result: {} }, 'failed'],
+    [{ code: 1, result: { sanctioned: '0', mixer: '0', contract_address: '0' } }, 'failed'],
   ])('%j from GoPlus is no clean answer, and hides no sanction', async (reply, status) => {
     replyWith(reply)
     const unlisted = await ask('wallet-risk', { address: clean.evm })
@@ -140,10 +179,10 @@ describe('wallets', () => {
   })
 
   test.skipIf(!hasSharedData)('every OFAC sample is HIGH in every spelling while GoPlus is down', async () => {
-    const listed = ['XBT', 'ETH', 'USDT'].flatMap((asset) => {
+    const listed = ['XBT', 'ETH', 'USDT', 'TRX'].flatMap((asset) => {
       const text = readShared(`providers/ofac/sanctioned_addresses_${asset}.txt`)
       stack.simulator.state(ofacFeed).set(getOfacFile(asset), text)
-      return text.split(/\s+/).filter((address) => /^[^T]/.test(address))
+      return text.split(/\s+/).filter(Boolean)
     })
     await syncFeeds(stack.admin, { feed: 'ofac', force: true })
     stack.simulator.fail('goplus', '500')
@@ -183,17 +222,59 @@ describe('contracts', () => {
     expect(answer.data.undetermined_flags).toContain(name === 'nft-security' ? 'malicious_nft_contract' : 'is_honeypot')
   })
 
-  test.skipIf(!hasSharedData)('the recorded USDC report leaves minting undetermined', async () => {
-    const recording = JSON.parse(readShared('providers/goplus/token-security-usdc.json'))
-    replyWith(recording)
-    const { data } = await ask('token-security', { contract_address: Object.keys(recording.result)[0] })
-    expect(data).toMatchObject({
-      token_symbol: 'USDC',
-      risk_level: 'MEDIUM',
-      critical_flags: [],
-      warning_flags: ['is_proxy'],
-    })
-    expect(data.undetermined_flags).toContain('is_mintable')
+  test('a report with little but its decisive answers is UNKNOWN', async () => {
+    replyWith({ code: 1, result: { [clean.evm]: { is_honeypot: '0', is_mintable: '0', hidden_owner: '0' } } })
+    const { data } = await ask('token-security', { contract_address: clean.evm })
+    expect(data).toMatchObject({ risk_level: 'UNKNOWN', outcome: 'unknown' })
+    expect(data.consulted).toContainEqual(expect.objectContaining({ source: 'goplus', status: 'stale' }))
+  })
+
+  const trusted = { outcome: 'clean', risk_level: 'LOW', trusted: true, critical_flags: [], warning_flags: [] }
+  test.skipIf(!hasSharedData).each([
+    ['token-security-usdt', { ...trusted, issuer_powers: expect.arrayContaining(['owner_change_balance']) }],
+    [
+      'token-security-usdc',
+      { ...trusted, issuer_powers: ['is_proxy'], undetermined_flags: expect.arrayContaining(['is_mintable']) },
+    ],
+    [
+      'solana-usdc',
+      { ...trusted, issuer_powers: ['mintable', 'freezable', 'metadata_mutable'], undetermined_flags: [] },
+    ],
+    [
+      'solana-fee-trap.constructed',
+      {
+        risk_level: 'HIGH',
+        critical_flags: ['confiscatory_transfer_fee', 'frozen_by_default', 'malicious_creator', 'malicious_authority'],
+        warning_flags: ['transfer_fee_upgradable', 'high_transfer_fee'],
+      },
+    ],
+  ])('the sample %s is read', async (name, expected) => {
+    const sample = JSON.parse(readShared(`providers/goplus/${name}.json`))
+    replyWith(sample)
+    expect((await ask('token-security', { contract_address: Object.keys(sample.result)[0] })).data).toMatchObject(
+      expected,
+    )
+  })
+
+  test.each([
+    [{ owner_change_balance: '1' }, 'HIGH'],
+    [{ owner_change_balance: '1', trust_list: '1' }, 'LOW'],
+    [{ is_honeypot: '1', trust_list: '1' }, 'HIGH'],
+    [{ is_honeypot: '', trust_list: '1' }, 'UNKNOWN'],
+  ])("trust excuses an issuer's powers and nothing else: %j is %s", async (report, level) => {
+    stack.simulator.state(goPlus).set(evm('0f'), report)
+    expect((await ask('token-security', { contract_address: evm('0f') })).data.risk_level).toBe(level)
+  })
+
+  test.each([
+    [{ current_fee_rate: { fee_rate: '0.02' } }, 'LOW'],
+    [{ current_fee_rate: { fee_rate: '200' } }, 'LOW'],
+    [{ current_fee_rate: { fee_rate: '1500' } }, 'MEDIUM'],
+    [{ current_fee_rate: { fee_rate: '1' } }, 'HIGH'],
+    [{ current_fee_rate: { fee_rate: '0' }, scheduled_fee_rate: [{ fee_rate: '0.9' }] }, 'HIGH'],
+  ])('a Solana transfer fee of %j is %s', async (transfer_fee, level) => {
+    stack.simulator.state(goPlus).set(clean.solana, { transfer_fee })
+    expect((await ask('token-security', { contract_address: clean.solana })).data.risk_level).toBe(level)
   })
 
   test('a Solana mint is told from its address', async () => {
@@ -229,6 +310,7 @@ test.each([
   ['scan-wallet', { address: clean.bitcoin }, 'address must be an EVM address'],
   ['scan-wallet', { address: clean.evm, chain_id: '1/../x' }, 'chain_id must be a chain number'],
   ['scan-wallet', { address: clean.evm, chain_id: 999 }, 'chain_id names a chain that GoPlus does not cover'],
+  ['token-security', { contract_address: clean.evm, chain_id: 999 }, 'a chain that GoPlus does not cover'],
   ['token-security', { contract_address: clean.solana, chain_id: 1 }, 'chain_id does not fit'],
   ['wallet-screen-batch', { addresses: Array(11).fill(clean.evm) }, 'addresses may hold at most 10'],
 ])('%s refuses %j', async (name, request, error) => {

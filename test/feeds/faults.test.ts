@@ -77,7 +77,7 @@ test('an error inside a 200 from abuse.ch names the setting', async () => {
 test.each([
   ['kev', KEV_FILE, JSON.stringify({ count: 2, vulnerabilities: [null, { cveID: cast.exploitedCve }] }), 1],
   ['epss', EPSS_FILE, gzipSync('cve,epss,percentile\nCVE-2098-1000,7,0.5\nCVE-2098-1001,0.1,0.5\n'), 1],
-  ['ofac', getOfacFile('ETH'), `${cast.sanctionedWallet}\nnot an address`, 2],
+  ['ofac', getOfacFile('ETH'), `${cast.sanctionedWallet}\nnot an address`, 4],
   ['feodo', FEODO_FILE, '[{"ip_address":"10.0.0.1"},{"ip_address":"192.0.2.1","first_seen":"soon"}]', 1],
   ['spamhaus-drop', DROP_V4_FILE, toDropFile(['0.0.0.0/0', '192.0.2.0/28']), 2],
   ['urlhaus', URLHAUS_FILE, '"1","stray\n"2","","http://b.example/""a"",b","online","","","","",""\n', 1],

@@ -35,6 +35,11 @@ export function rule(
   }
 }
 
+/** A report that leaves most of its questions open clears nothing. */
+export function isMostlyOpen(rules: FlagRule[], { undetermined }: Flags): boolean {
+  return undetermined.length > rules.length / 2
+}
+
 export function applyRules(rules: FlagRule[], report: Report): Flags {
   const flags: Flags = { critical: [], warning: [], undetermined: [] }
   for (const { flag, weight, test } of rules) {

@@ -32,7 +32,7 @@ export const evmWalletField = parsedField('wallet', addressOn(['evm'], 'an EVM')
 
 /** The chain to ask GoPlus about: the one given, if it fits the address, or the address's own. */
 export function resolveChainId({ chain }: Wallet, given?: string | null): string {
-  const chainId = given ?? (chain === 'solana' ? chain : ETHEREUM)
+  const chainId = given ?? (chain === 'evm' ? ETHEREUM : chain)
   if ((chain === 'solana') !== (chainId === 'solana')) {
     throw new Refusal(
       'invalid_request',

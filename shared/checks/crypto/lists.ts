@@ -1,5 +1,5 @@
 import { matchIndicator } from '../../corpus/indicators/match.ts'
-import { findSanctioned } from '../../corpus/ofac.ts'
+import { isSanctioned } from '../../corpus/ofac.ts'
 import type { Wallet } from '../../identifiers/wallet.ts'
 import type { Env } from '../../platform/env.ts'
 import { getPresence } from '../../verdicts/presence.ts'
@@ -13,12 +13,12 @@ export interface Listings {
 }
 
 /** Looks for an address in the lists that we hold ourselves, which cover every chain. */
-export async function searchLists(env: Env<'CORPUS'>, { address }: Wallet): Promise<Listings> {
+export async function searchLists(env: Env<'CORPUS'>, wallet: Wallet): Promise<Listings> {
   const [sanctions, corpus] = await Promise.all([
-    findSanctioned(env, [address]),
-    matchIndicator(env, { type: 'wallet', value: address }),
+    isSanctioned(env, wallet),
+    matchIndicator(env, { type: 'wallet', value: wallet.address }),
   ])
-  const sanctioned = getPresence(sanctions, (found) => found.length > 0)
+  const sanctioned = getPresence(sanctions, Boolean)
   const inCorpus = getPresence(corpus, Boolean)
   return {
     sanctions,

@@ -2,13 +2,13 @@ import { type FlagRule, rule } from './flags.ts'
 
 // What GoPlus's reports mean. A flag keeps GoPlus's name, unless that name describes the safe state or a quantity.
 
-const critical = (...flags: string[]) => flags.map((flag) => rule('critical', flag))
-const warning = (...flags: string[]) => flags.map((flag) => rule('warning', flag))
+export const critical = (...flags: string[]): FlagRule[] => flags.map((flag) => rule('critical', flag))
+export const warning = (...flags: string[]): FlagRule[] => flags.map((flag) => rule('warning', flag))
 const isZero = (value: number) => value === 0
 
 /** Taxes are fractions of the amount traded. */
-const HIGH_TAX = 0.1
-const CONFISCATORY_TAX = 0.5
+export const HIGH_TAX = 0.1
+export const CONFISCATORY_TAX = 0.5
 
 export const ADDRESS_RULES: FlagRule[] = [
   ...critical('sanctioned', 'cybercrime', 'money_laundering', 'financial_crime', 'darkweb_transactions'),
@@ -22,6 +22,8 @@ export interface ContractRules {
   rules: FlagRule[]
   /** While one of these is undetermined, the absence of other flags is no verdict. */
   decisive: string[]
+  /** What a regulated issuer such as Tether can do too. In a contract that GoPlus trusts, these are no finding. */
+  powers: string[]
 }
 
 export const EVM_TOKEN: ContractRules = {
@@ -36,26 +38,16 @@ export const EVM_TOKEN: ContractRules = {
     rule('warning', 'high_sell_tax', 'sell_tax', (tax) => tax >= HIGH_TAX),
   ],
   decisive: ['is_honeypot', 'is_mintable', 'hidden_owner'],
-}
-
-export const SOLANA_TOKEN: ContractRules = {
-  rules: [
-    ...critical('balance_mutable_authority'),
-    {
-      flag: 'non_transferable',
-      weight: 'critical',
-      // GoPlus's own SDK and its clients disagree on the spelling.
-      test: (report) =>
-        rule('critical', 'non_transferable').test({ non_transferable: report.none_transferable, ...report }),
-    },
-    ...warning('mintable', 'freezable', 'closable', 'metadata_mutable'),
-    {
-      flag: 'transfer_hook',
-      weight: 'warning',
-      test: ({ transfer_hook: hooks }) => (Array.isArray(hooks) ? hooks.length > 0 : null),
-    },
+  powers: [
+    'owner_change_balance',
+    'hidden_owner',
+    'is_mintable',
+    'can_take_back_ownership',
+    'transfer_pausable',
+    'is_blacklisted',
+    'slippage_modifiable',
+    'is_proxy',
   ],
-  decisive: ['balance_mutable_authority', 'mintable', 'freezable'],
 }
 
 /** An owner's power is -1 once renounced, 0 if absent, 1 with an ordinary owner, 2 or 3 with a contract or unclear one. */
@@ -67,4 +59,5 @@ export const NFT: ContractRules = {
     rule('warning', 'closed_source', 'nft_open_source', isZero),
   ],
   decisive: ['malicious_nft_contract'],
+  powers: ['privileged_burn', 'privileged_minting', 'restricted_approval', 'nft_proxy'],
 }

@@ -1,10 +1,19 @@
 import * as z from 'zod'
 import type { Wallet } from '../../identifiers/wallet.ts'
-import type { Report } from '../../providers/goplus-reports.ts'
+import { type Report, readNumber } from '../../providers/goplus-reports.ts'
 import { assess, type Coverage } from '../../verdicts/coverage.ts'
-import { type Reading, valueOrNull } from '../../verdicts/reading.ts'
+import { partial, type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import type { CheckContext } from '../check.ts'
-import { addCritical, applyRules, type Flags, getRiskLevel, listRaised, riskLevelSchema } from './flags.ts'
+import {
+  addCritical,
+  applyRules,
+  type FlagRule,
+  type Flags,
+  getRiskLevel,
+  isMostlyOpen,
+  listRaised,
+  riskLevelSchema,
+} from './flags.ts'
 import { refuseUncovered } from './inputs.ts'
 import { searchLists } from './lists.ts'
 import type { ContractRules } from './rules.ts'
@@ -14,6 +23,8 @@ export const contractShape = {
   chain_id: z.string(),
   risk_level: riskLevelSchema,
   undetermined_flags: z.array(z.string()),
+  trusted: z.boolean().describe("On GoPlus's list of well-known contracts, and on none of ours"),
+  issuer_powers: z.array(z.string()).describe("What a trusted contract's issuer can do. It does not set the level"),
 }
 
 export interface ContractScreening {
@@ -28,22 +39,35 @@ export async function screenContract(
   { env }: CheckContext,
   contract: Wallet,
   chainId: string,
-  { rules, decisive }: ContractRules,
+  contractRules: ContractRules,
   pendingReport: Promise<Reading<Report>>,
 ): Promise<ContractScreening> {
   const [lists, reading] = await Promise.all([searchLists(env, contract), pendingReport])
   const report = valueOrNull(reading) ?? {}
+  // Our own lists outrank GoPlus's trust.
+  const trusted = lists.flags.length === 0 && readNumber(report.trust_list ?? report.trusted_token) === 1
+  const [powers, rules] = splitRules(contractRules, trusted)
   const flags = addCritical(applyRules(rules, report), lists.flags)
+  const ofPowers = applyRules(powers, report)
   const flagged = listRaised(flags).length > 0
   if (!flagged) refuseUncovered(reading)
-  const coverage = assess({ restsOn: [reading], enrichedBy: [lists.sanctions, lists.corpus], flagged })
-  const isUndecided = !flagged && decisive.some((flag) => flags.undetermined.includes(flag))
-  const degraded = coverage.degraded || isUndecided
+
+  const isOpen = isMostlyOpen(rules, flags) || contractRules.decisive.some((flag) => flags.undetermined.includes(flag))
+  const weighed = reading.ok && isOpen && !flagged ? partial(reading, 'left decisive questions open') : reading
+  const coverage = assess({ restsOn: [weighed], enrichedBy: [lists.sanctions, lists.corpus], flagged })
   const summary = {
     contract_address: contract.address,
     chain_id: chainId,
-    risk_level: getRiskLevel(flags, degraded),
-    undetermined_flags: flags.undetermined,
+    risk_level: getRiskLevel(flags, coverage.degraded),
+    undetermined_flags: [...flags.undetermined, ...ofPowers.undetermined],
+    trusted,
+    issuer_powers: listRaised(ofPowers),
   }
-  return { coverage: { ...coverage, degraded }, summary, flags, report }
+  return { coverage, summary, flags, report }
+}
+
+/** The rules that only describe a trusted issuer, and those that still set the level. */
+function splitRules({ rules, powers }: ContractRules, trusted: boolean): [FlagRule[], FlagRule[]] {
+  const excused = rules.filter(({ flag }) => trusted && powers.includes(flag))
+  return [excused, rules.filter((rule) => !excused.includes(rule))]
 }

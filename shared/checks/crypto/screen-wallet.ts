@@ -1,12 +1,11 @@
 import * as z from 'zod'
 import type { Wallet } from '../../identifiers/wallet.ts'
 import { getAddressReport, readNumber, readText } from '../../providers/goplus-reports.ts'
-import { unreadable } from '../../providers/provider.ts'
 import { getTonAccount } from '../../providers/tonapi.ts'
 import { type Evidence, getCoverage } from '../../verdicts/coverage.ts'
-import type { Reading } from '../../verdicts/reading.ts'
+import { partial, type Reading, unanswered } from '../../verdicts/reading.ts'
 import type { CheckContext } from '../check.ts'
-import { addCritical, applyRules, type Flags, getRiskLevel, listRaised, type RiskLevel } from './flags.ts'
+import { addCritical, applyRules, type Flags, getRiskLevel, isMostlyOpen, listRaised, type RiskLevel } from './flags.ts'
 import { resolveChainId } from './inputs.ts'
 import { searchLists } from './lists.ts'
 import { ADDRESS_RULES } from './rules.ts'
@@ -38,7 +37,12 @@ interface ChainView {
 }
 
 const NO_FLAGS: Flags = { critical: [], warning: [], undetermined: [] }
-const BITCOIN_NOTE = 'Bitcoin is screened against sanctions and the corpus only. LOW means unlisted, and no more.'
+const LISTS_ONLY: ChainView = {
+  readings: [],
+  flags: NO_FLAGS,
+  metadata: { note: 'This chain is screened against sanctions and the corpus only. LOW means unlisted, and no more.' },
+}
+const SPARSE = 'left most of its flags out'
 
 /** Screens one wallet against sanctions, the corpus and its chain's provider. A lost source shows in `evidence`. */
 export async function screenWallet(
@@ -63,7 +67,7 @@ export async function screenWallet(
 }
 
 async function viewChain(context: CheckContext, { chain, address }: Wallet, chainId: string): Promise<ChainView> {
-  if (chain === 'bitcoin') return { readings: [], flags: NO_FLAGS, metadata: { note: BITCOIN_NOTE } }
+  if (chain === 'bitcoin') return LISTS_ONLY
   return chain === 'ton' ? viewTon(context, address) : viewGoPlus(context, address, chainId)
 }
 
@@ -73,9 +77,12 @@ function withoutAnswer(reading: Reading<unknown>): ChainView {
 
 async function viewGoPlus(context: CheckContext, address: string, chainId: string): Promise<ChainView> {
   const reading = await getAddressReport(context, address, chainId)
+  // Only others' clients say that GoPlus screens Tron. Should it not, Tron is screened as Bitcoin is.
+  if (chainId === 'tron' && !reading.ok && reading.cause === 'unsupported_chain') return LISTS_ONLY
   if (!reading.ok) return withoutAnswer(reading)
   const flags = applyRules(ADDRESS_RULES, reading.value)
-  if (flags.undetermined.length === ADDRESS_RULES.length) return withoutAnswer(unreadable('goplus'))
+  const isSparse = isMostlyOpen(ADDRESS_RULES, flags)
+  if (isSparse && listRaised(flags).length === 0) return withoutAnswer(unanswered('goplus', 'failed', SPARSE))
   // It is -1 where GoPlus cannot tell, as on Solana.
   const contract = readNumber(reading.value.contract_address) ?? -1
   const metadata = {
@@ -83,7 +90,7 @@ async function viewGoPlus(context: CheckContext, address: string, chainId: strin
     is_contract: contract < 0 ? null : contract > 0,
     data_source: readText(reading.value.data_source),
   }
-  return { readings: [reading], flags, metadata }
+  return { readings: [isSparse ? partial(reading, SPARSE) : reading], flags, metadata }
 }
 
 async function viewTon(context: CheckContext, address: string): Promise<ChainView> {

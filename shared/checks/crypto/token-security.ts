@@ -4,15 +4,16 @@ import { usd } from '../../platform/money.ts'
 import { getTokenReport, type Report, readNumber, readText } from '../../providers/goplus-reports.ts'
 import { defineCheck } from '../check.ts'
 import { addressOn, chainIdField, resolveChainId } from './inputs.ts'
-import { EVM_TOKEN, SOLANA_TOKEN } from './rules.ts'
+import { EVM_TOKEN } from './rules.ts'
 import { contractShape, screenContract } from './screen-contract.ts'
+import { SOLANA_TOKEN } from './solana-rules.ts'
 
 export const tokenSecurity = defineCheck({
   name: 'token-security',
   family: 'crypto',
   summary: 'Looks for honeypots, hidden owners and other traps in an ERC-20, BEP-20 or Solana token.',
   description:
-    'chain_id defaults to 1, Ethereum. What GoPlus could not analyse, as is usual for proxies and closed source, is listed in undetermined_flags and is not clean.',
+    'chain_id defaults to 1, Ethereum. What GoPlus could not analyse, as is usual for proxies and closed source, is listed in undetermined_flags and is not clean. For a token that GoPlus trusts, such as USDT, what its issuer can do is listed in issuer_powers and is no finding.',
   price: usd(0.05),
   input: z.object({
     contract_address: parsedField('contract', addressOn(['evm', 'solana'], 'an EVM or Solana'), 128),

@@ -9,7 +9,7 @@ import { screenWallet, walletMetadataSchema } from './screen-wallet.ts'
 export const walletRisk = defineCheck({
   name: 'wallet-risk',
   family: 'crypto',
-  summary: 'Screens an EVM, Solana, TON or Bitcoin address for sanctions, scams and theft.',
+  summary: 'Screens an EVM, Solana, TON, Bitcoin or Tron address for sanctions, scams and theft.',
   description:
     'The chain is told from the address, and a bad checksum is refused. A sanctions or corpus hit is HIGH on every chain. LOW means that no source lists the address; activity alone is no risk.',
   price: usd(0.05),

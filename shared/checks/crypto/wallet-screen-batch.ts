@@ -25,7 +25,7 @@ interface Item {
 export const walletScreenBatch = defineCheck({
   name: 'wallet-screen-batch',
   family: 'crypto',
-  summary: 'Screens up to 10 addresses on any mix of EVM, Solana, TON and Bitcoin.',
+  summary: 'Screens up to 10 addresses on any mix of EVM, Solana, TON, Bitcoin and Tron.',
   description:
     'Results are in the order sent. An address that cannot be read is an item with an error, and the others are still screened.',
   price: usd(0.5),

@@ -1,7 +1,7 @@
 import { attempt } from '../../identifiers/invalid.ts'
 import { parseWallet } from '../../identifiers/wallet.ts'
-import { HOUR } from '../../platform/time.ts'
-import { replaceSanctioned } from '../ofac.ts'
+import { HOUR, MINUTE } from '../../platform/time.ts'
+import { REQUIRED_LISTS, replaceSanctioned } from '../ofac.ts'
 import { type Chunks, download } from './download.ts'
 import { type Feed, type FeedRun, malformed, requireRecords, requireSimilarSize } from './feed.ts'
 import { readLines, skipLine } from './formats.ts'
@@ -9,12 +9,14 @@ import { readLines, skipLine } from './formats.ts'
 const LISTS = 'https://raw.githubusercontent.com/0xB10C/ofac-sanctioned-digital-currency-addresses/lists'
 
 /** Once one of these has held addresses, finding it missing or empty is a fault and no delisting. */
-const LARGE_LISTS = ['XBT', 'ETH', 'USDT', 'TRX']
+const LARGE_LISTS = [...new Set(Object.values(REQUIRED_LISTS).flat())]
 /** A list exists only while OFAC names an address under that label. */
 const SMALL_LISTS = 'USDC SOL TON ARB BSC BNB ETC BCH BSV BTG LTC DASH ZEC XMR XRP XVG'.split(' ')
 
-/** Tron, then the other chains that we do not parse. These are kept as OFAC spells them. */
-const OTHER_ADDRESS = /^(T[a-zA-Z0-9]{33}|(?!0x|bc1|[13T])[a-zA-Z0-9:]{25,128})$/
+/** Of the chains that we do not parse. These are kept as OFAC spells them. */
+const OTHER_ADDRESS = /^(?!0x|bc1|[13T])[a-zA-Z0-9:]{25,128}$/
+/** Wallets on the chain of a missing list get no verdict, so it is asked for again soon. */
+const RETRY_PAUSE = 15 * MINUTE
 
 export const ofac: Feed = {
   name: 'ofac',
@@ -26,7 +28,8 @@ export const ofac: Feed = {
     const addresses = new Set(lists.flat())
     requireRecords(addresses.size)
     await replaceSanctioned(run.env, addresses)
-    return { records: addresses.size }
+    const isWhole = LARGE_LISTS.every((asset) => run.cursor[asset])
+    return { records: addresses.size, ...(!isWhole && { continueInMs: RETRY_PAUSE }) }
   },
 }
 

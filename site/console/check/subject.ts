@@ -3,6 +3,7 @@ import { parseBitcoinAddress } from '../../../shared/identifiers/chains/bitcoin.
 import { parseEvmAddress } from '../../../shared/identifiers/chains/evm.ts'
 import { parseSolanaAddress } from '../../../shared/identifiers/chains/solana.ts'
 import { parseTonAddress } from '../../../shared/identifiers/chains/ton.ts'
+import { parseTronAddress } from '../../../shared/identifiers/chains/tron.ts'
 import { parseCveId } from '../../../shared/identifiers/cve.ts'
 import { attempt } from '../../../shared/identifiers/invalid.ts'
 import { refang } from '../../../shared/identifiers/refang.ts'
@@ -48,6 +49,7 @@ const WALLETS = [
   ['solana', parseSolanaAddress],
   ['wallet', parseTonAddress],
   ['wallet', parseBitcoinAddress],
+  ['wallet', parseTronAddress],
 ] as const
 
 /** One item for a value or a piece of text, and several for a list. */

@@ -40,6 +40,16 @@ export const checkCases: Record<string, UpgradeCase> = {
     }
   },
 
+  async 'a wallet is LOW only on the chains whose OFAC list the release had loaded'({ createCustomer }) {
+    const customer = await createCustomer()
+    const getLevel = async (address: string) => (await customer.check('wallet-risk', { address })).data.risk_level
+
+    return async () => {
+      expect(await getLevel(`0x${'c1'.repeat(20)}`)).toBe('LOW')
+      expect(await getLevel(`41${'c1'.repeat(20)}`)).toBe('UNKNOWN')
+    }
+  },
+
   async "an account's sightings of a kit are still known"({ createCustomer }) {
     const customer = await createCustomer()
     const { fingerprint_id } = (

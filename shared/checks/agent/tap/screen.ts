@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { matchIndicators } from '../../../corpus/indicators/match.ts'
-import { findSanctioned } from '../../../corpus/ofac.ts'
+import { isSanctioned } from '../../../corpus/ofac.ts'
 import type { Reason } from '../../../engines/signatures/rejection.ts'
 import { type Indicator, parseIndicator } from '../../../identifiers/indicator.ts'
 import { attempt } from '../../../identifiers/invalid.ts'
@@ -43,7 +43,7 @@ export async function screenParties(
   const indicators = parties.map(({ indicator }) => indicator)
   const [corpus, sanctions] = await Promise.all([
     matchIndicators(env, indicators),
-    wallet ? findSanctioned(env, [wallet.address]) : null,
+    wallet ? isSanctioned(env, wallet) : null,
   ])
   const isInCorpus = (party: string) => {
     if (!parties.some((entry) => entry.party === party)) return null
@@ -53,7 +53,7 @@ export async function screenParties(
     agent_in_corpus: isInCorpus('agent'),
     merchant_in_corpus: isInCorpus('merchant'),
     wallet_in_corpus: isInCorpus('wallet'),
-    wallet_sanctioned: sanctions && getPresence(sanctions, (found) => found.length > 0),
+    wallet_sanctioned: sanctions && getPresence(sanctions, Boolean),
   }
 
   const readings = sanctions ? [corpus, sanctions] : [corpus]
