@@ -1,4 +1,5 @@
 // Every check against every fault of each of its sources. The table comes from the catalogue, so a new check joins it.
+
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { catalogue } from '../shared/checks/catalogue.ts'
 import type { Check, Requirement } from '../shared/checks/check.ts'
@@ -7,6 +8,7 @@ import { isCorpusPart, type Source } from '../shared/verdicts/sources.ts'
 import { cast } from '../simulator/cast.ts'
 import { FAULTS, type Fault } from '../simulator/faults.ts'
 import { startTcpResolver } from '../simulator/tcp-resolver.ts'
+import { findDisagreements } from './support/agreement.ts'
 import type { Answer, Customer } from './support/stack.ts'
 import { useStack } from './support/use-stack.ts'
 
@@ -25,7 +27,7 @@ const exceptions: Record<string, Partial<Row>> = {
   'wallet-risk tonapi': { body: { address: `0:${'ba'.repeat(32)}` } },
   'threat-actor attack': { body: { actor: 'Nobody Known' }, role: 'essential' },
   'threat-actor indicators': { body: { actor: cast.actor } },
-  'asset-intel indicators': { body: { action: 'sweep' }, role: 'essential' },
+  'asset-intel indicators': { body: { action: 'sweep', assets: ['203.0.113.0/24'] }, role: 'essential' },
 }
 
 const rows: Row[] = catalogue.flatMap((check) =>
@@ -85,6 +87,7 @@ async function expectPrescribedAnswer(row: Row, errorStatus: number, throttled =
   soft(getDataSchema(check).safeParse(data).error).toBeUndefined()
   soft(data.consulted.some((line) => sources.includes(line.source) && line.status !== 'ok')).toBe(true)
   soft(data.degraded).toBe(role === 'restsOn')
+  soft(findDisagreements(data)).toEqual([])
   if (role === 'restsOn') {
     soft(data.outcome).not.toBe('clean')
     soft(
@@ -101,6 +104,7 @@ test('with nothing failing, every example is a complete, charged verdict that fi
     const { status, body, headers } = await send(check)
     const soft = (value: unknown) => expect.soft(value, `${check.name}: ${JSON.stringify(body).slice(0, 700)}`)
     soft([status, body.data?.degraded]).toEqual([200, false])
+    soft(findDisagreements(body.data)).toEqual([])
     soft(getDataSchema(check).safeParse(body.data).error).toBeUndefined()
     soft(Number(headers.get('x-rs-charged-usd')) * 1e6).toBeCloseTo(check.price)
   }
@@ -178,6 +182,7 @@ const quietRequests: Record<string, object> = {
   'threat-actor attack': { actor: 'Nobody Known' },
   'tech-stack-cve': { tech_stack: ['SQLite'] },
   'bulk-ioc': { iocs: [domain] },
+  'scamkit-match': { fingerprint_id: `kit_${'0'.repeat(64)}` },
 }
 const anyQuiet = {
   domain,
@@ -190,12 +195,22 @@ const anyQuiet = {
   package_name: '@example/forecast-mcp',
 }
 
+test('outcome, level and advice also agree where nothing is found', async () => {
+  const email = cast.cleanEmail
+  const quiet = { ...anyQuiet, email, phone: cast.cleanPhone, content: 'Nothing here.', html: '<p>Hello.</p>' }
+  for (const check of catalogue) {
+    const { status, data } = await send(check, quietRequests[check.name] ?? { ...(check.example as object), ...quiet })
+    expect.soft([check.name, status, findDisagreements(data ?? {})]).toEqual([check.name, 200, []])
+  }
+})
+
 async function expectNoVerdict({ check, sources }: Row) {
   const request = quietRequests[`${check.name} ${sources}`] ?? quietRequests[check.name] ?? anyQuiet
   const { status, headers, body, data } = await send(check, request)
   const soft = (value: unknown) => expect.soft(value, `${check.name}: ${JSON.stringify(body).slice(0, 700)}`)
   if (status !== 200) return soft(status).toBeGreaterThanOrEqual(500)
   soft([data.degraded, data.outcome, headers.get('x-rs-charged-usd')]).toEqual([true, 'unknown', '0.00'])
+  soft(findDisagreements(data)).toEqual([])
   soft(JSON.stringify(data)).not.toMatch(/"(LOW|CLEAN|NO_FINDINGS|A)"|"(found|matched)":false|[^s]_score":0[,}]/)
 }
 

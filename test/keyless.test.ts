@@ -18,6 +18,7 @@ const NEEDS: Record<string, RegExp> = {
   'nhi-exposure': /import/,
   'llm-credential-exposure': /import/,
   'prompt-injection-breach': /import/,
+  'scamkit-match': /import/,
 }
 
 let statuses: { name: string; available: boolean; needs: string[] }[]
@@ -34,7 +35,11 @@ test.each(catalogue)('$name gives a verdict or says what it needs', async ({ nam
   const { available, needs } = statuses.find((check) => check.name === name) ?? expect.unreachable()
   const need = NEEDS[name]
   expect(available).toBe(!need)
-  if (need) {
+  if (name === 'scamkit-match') {
+    // It still gives the caller's own sightings.
+    expect(data).toMatchObject({ matched: null, degraded: true })
+    expect(await customer.charges()).toMatchObject([{ price: 0 }])
+  } else if (need) {
     expect([500, 502]).toContain(status)
     expect(body.error).toMatch(need)
     expect(needs.join()).toMatch(need)

@@ -1,5 +1,6 @@
+import { describeNeed, getPart, type Holding } from '../corpus/holdings.ts'
 import type { Settings } from '../platform/settings.ts'
-import { type CorpusPart, corpusParts, getProviderNeed, isCorpusPart } from '../verdicts/sources.ts'
+import { corpusParts, getProviderNeed, isCorpusPart } from '../verdicts/sources.ts'
 import type { Check, Requirement } from './check.ts'
 
 export interface Availability {
@@ -9,11 +10,13 @@ export interface Availability {
   needs: string[]
 }
 
-export function getAvailability(check: Check, settings: Settings, loaded: Set<CorpusPart>): Availability {
+export function getAvailability(check: Check, settings: Settings, held: Set<Holding>): Availability {
   const getNeed = (requirement: Requirement) => {
     const needs = [requirement].flat().map((source) => {
       if (!isCorpusPart(source)) return getProviderNeed(source, settings)
-      return loaded.has(source) ? null : corpusParts[source].needs
+      const kinds = check.searches?.filter((kind) => getPart(kind) === source) ?? []
+      if (kinds.length > 0) return kinds.some((kind) => held.has(kind)) ? null : describeNeed(kinds)
+      return held.has(source) ? null : corpusParts[source].needs
     })
     return needs.includes(null) ? null : needs.join(', or ')
   }

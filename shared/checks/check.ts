@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import type { Kind } from '../corpus/holdings.ts'
 import type { Binding, Env, WaitUntil } from '../platform/env.ts'
 import type { Micros } from '../platform/money.ts'
 import type { ProviderContext } from '../providers/provider.ts'
@@ -6,6 +7,7 @@ import type { CacheEntry } from '../verdicts/cache.ts'
 import type { Consulted } from '../verdicts/coverage.ts'
 import type { Assessment, Outcome } from '../verdicts/judge.ts'
 import type { Source } from '../verdicts/sources.ts'
+import type { Cut } from './bound-lists.ts'
 
 export type Family =
   'identity' | 'infrastructure' | 'organisation' | 'secrets' | 'crypto' | 'scans' | 'intel' | 'monitoring' | 'agent'
@@ -40,6 +42,9 @@ export interface CommonData {
   degraded: boolean
   checked_at: string
   consulted: Consulted[]
+  /** True if a list was cut. Counts and levels are still of the whole. */
+  truncated?: boolean
+  truncated_lists?: Cut[]
 }
 
 /** A source, or a list of sources of which any one will do. */
@@ -74,6 +79,8 @@ export interface Check<
   /** A request that the demo answers with every source consulted. */
   example: z.input<Input>
   sources: CheckSources
+  /** Where it searches only these kinds of record within a part of the corpus. Without any, it lacks that source. */
+  searches?: Kind[]
   /** What it needs beyond the bindings that every check has. Only a Worker with these can serve it. */
   bindings?: Extra[]
   /** The statuses with which it reports a missing verdict. Without 429, throttling is a 502 with `Retry-After`. */
@@ -81,6 +88,8 @@ export interface Check<
   deadlineMs?: number
   /** Bytes of request body, and the status past that. */
   bodyLimit?: { bytes: number; status?: 400 | 413 }
+  /** The most items in a list of its answer, where that is not `LONGEST_LIST`. */
+  longestList?: number
   /** For an action that costs nothing. */
   isFree?(input: z.output<Input>): boolean
   /** The entry that, when cached, answers this request without any provider. */

@@ -3,11 +3,13 @@ import { createBudget, type Spender } from '../egress/budget.ts'
 import { createEgress, type EgressOptions } from '../egress/egress.ts'
 import type { Binding, Env, WaitUntil } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
+import { LONGEST_LIST } from '../platform/lists.ts'
 import type { Micros } from '../platform/money.ts'
 import { raceDeadline, SECOND, toIso } from '../platform/time.ts'
 import { createVerdictCache } from '../verdicts/cache.ts'
 import { consultedSchema, NoVerdict } from '../verdicts/coverage.ts'
 import { type Judgement, judge } from '../verdicts/judge.ts'
+import { boundLists, truncationShape } from './bound-lists.ts'
 import type { Check, CheckBinding, CheckContext, CheckWith, CommonData } from './check.ts'
 
 export interface CallOptions extends Spender {
@@ -54,6 +56,8 @@ export function getFailures(check: Check): number[] {
 /** The schema of the whole of `data`. */
 export function getDataSchema(check: Check): z.ZodObject {
   return check.output.extend({
+    ...truncationShape,
+    ...check.output.shape,
     outcome: z.enum(['flagged', 'clean', 'unknown']),
     degraded: z.boolean(),
     checked_at: z.string(),
@@ -100,7 +104,8 @@ export async function runCheck<Extra extends Binding>(
     const verdict = await raceDeadline(check.run(input, context), end, () => {
       throw outOfTime()
     })
-    const { data, degraded, consulted } = verdict
+    const { degraded, consulted } = verdict
+    const data = boundLists(verdict.data, check.longestList ?? LONGEST_LIST)
     const { outcome, ...consequences } = judge(verdict)
     return { ...consequences, data: { ...data, outcome, degraded, checked_at: toIso(Date.now()), consulted } }
   } catch (error) {

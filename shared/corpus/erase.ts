@@ -1,26 +1,30 @@
 import type { Indicator } from '../identifiers/indicator.ts'
 import type { Env } from '../platform/env.ts'
 import { getVault } from '../platform/vault.ts'
-import { getKeys } from './indicators/keys.ts'
+import { getKeys, isPersonal } from './indicators/keys.ts'
 import { settlePublications } from './indicators/publish.ts'
+import { requireDataKeys } from './keyed.ts'
 import { getLinkHashes } from './kinds/identity-links.ts'
 import { stores } from './kinds/index.ts'
 import { getSessionHashes } from './kinds/sessions.ts'
 
-// Each function returns how many records it removed.
+// Each function returns how many records it removed. A person is found by keyed hash, so erasing one is refused while
+// records may lie under a key that is no longer set.
 
 const STEP = 10_000
 const IN_LIST = 'IN (SELECT value FROM json_each(?1))'
 
 /** That very listing from every source, and not a domain or range that covers it. A URL goes under both schemes. */
-export function eraseIndicator(env: Env<'CORPUS'>, indicator: Indicator): Promise<number> {
+export async function eraseIndicator(env: Env<'CORPUS'>, indicator: Indicator): Promise<number> {
   const { type, value } = indicator
+  if (isPersonal(type)) await requireDataKeys(env)
   const spellings = type === 'url' ? ['http', 'https'].map((scheme) => value.replace(/^https?/, scheme)) : [value]
   const keys = spellings.flatMap((spelling) => getKeys(getVault(env), { type, value: spelling }))
   return eraseSightings(env, `indicator_id IN (SELECT id FROM indicators WHERE key ${IN_LIST})`, JSON.stringify(keys))
 }
 
 export async function eraseEmail(env: Env<'CORPUS'>, email: string): Promise<number> {
+  await requireDataKeys(env)
   const sessions = await eraseRows(
     env,
     'sessions',
@@ -47,7 +51,7 @@ export async function eraseSource(env: Env<'CORPUS'>, source: string): Promise<n
   for (const { table } of Object.values(stores)) {
     if (table) erased += await eraseRows(env, table, 'source = ?1', source)
   }
-  return erased
+  return erased + (await eraseRows(env, 'victim_posts', 'source = ?1', source))
 }
 
 function eraseSightings(env: Env<'CORPUS'>, condition: string, value: string): Promise<number> {

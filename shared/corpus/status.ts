@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import type { Env } from '../platform/env.ts'
-import { getLoadedParts } from './corpus.ts'
+import { isCorpusPart } from '../verdicts/sources.ts'
 import { feedStatusSchema, getFeedStatuses } from './feeds/status.ts'
+import { getHoldings } from './holdings.ts'
 
 const COUNTED = [
   'indicators',
@@ -10,6 +11,7 @@ const COUNTED = [
   'identity_links',
   'cards',
   'victims',
+  'victim_posts',
   'chatter',
   'kits',
 ] as const
@@ -17,14 +19,20 @@ const COUNTED = [
 /** The corpus's members of the operator's status. */
 export const corpusStatusSchema = z.object({
   loaded: z.array(z.string()),
+  kinds_held: z.array(z.string()).describe('The indicator types, and `agentic_session`, of which a record is live.'),
   feeds: z.array(feedStatusSchema),
   corpus: z.record(z.enum(COUNTED), z.int()).describe('Stored records, among them those that have lately expired.'),
 })
 type CorpusStatus = z.infer<typeof corpusStatusSchema>
 
 export async function getCorpusStatus(env: Env<'CORPUS' | 'JOBS'>): Promise<CorpusStatus> {
-  const [loaded, feeds, corpus] = await Promise.all([getLoadedParts(env), getFeedStatuses(env), countRecords(env)])
-  return { loaded: [...loaded], feeds, corpus }
+  const [held, feeds, corpus] = await Promise.all([getHoldings(env), getFeedStatuses(env), countRecords(env)])
+  return {
+    loaded: [...held].filter(isCorpusPart),
+    kinds_held: [...held].filter((one) => !isCorpusPart(one)),
+    feeds,
+    corpus,
+  }
 }
 
 /** SQLite answers a bare `count(*)` from the pages of an index, without reading a row. */

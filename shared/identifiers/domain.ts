@@ -72,3 +72,9 @@ function hasSoundPunycode(host: string): boolean {
   }
   return host !== '' && host.split('.').every((label) => !label.startsWith('xn--') || isSound(label))
 }
+
+/** The name that a domain trades under. A page on a hosting platform has none: anyone can take any name there. */
+export function getBrand(domain: string): string {
+  const parts = splitDomain(domain)
+  return parts && parts.suffix === splitDomain(domain, { privateSuffixes: true })?.suffix ? parts.label : ''
+}

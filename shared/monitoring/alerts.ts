@@ -2,6 +2,7 @@ import { type ExposurePart, walkExposures, walkIndicators } from '../corpus/arri
 import type { Env } from '../platform/env.ts'
 import { sha256Hex } from '../platform/vault.ts'
 import type { Notice } from '../webhooks/notices.ts'
+import { EXPOSURE_KINDS } from './exposures.ts'
 import { findWatchers } from './probe.ts'
 import { describeMatch } from './sweep.ts'
 
@@ -12,12 +13,6 @@ export interface Alerts {
   statements: D1PreparedStatement[]
   /** Where the page ends. */
   cursor: number
-}
-
-const EXPOSURE_KINDS: Record<ExposurePart, string> = {
-  victims: 'ransomware_listing',
-  sessions: 'stolen_sessions',
-  machine_credentials: 'machine_credentials',
 }
 
 /** One alert for each asset and indicator that have not met before. Null when the page is too large. */

@@ -4,7 +4,8 @@ import { findIndicatorsAbove, findIndicatorsUnder } from '../corpus/indicators/m
 import type { Indicator } from '../identifiers/indicator.ts'
 import { chunk } from '../platform/chunk.ts'
 import type { Env } from '../platform/env.ts'
-import { type Reading, valueOrNull } from '../verdicts/reading.ts'
+import { type Counted, getTotal, joinLists, withTotal } from '../platform/lists.ts'
+import { hasFailed, type Reading, valueOrNull } from '../verdicts/reading.ts'
 
 export const matchSchema = z.object({
   asset: z.string(),
@@ -17,13 +18,14 @@ export const matchSchema = z.object({
 type Match = z.infer<typeof matchSchema>
 
 export interface Sweep {
+  /** One for each asset. */
   readings: Reading<unknown>[]
-  matches: Match[]
+  matches: Counted<Match>
   /** The assets with more matches than their share of an answer. */
   truncated: string[]
 }
 
-const MOST_MATCHES = 5000
+export const MOST_MATCHES = 5000
 /** Keeps a query's covering keys within D1's 2 MB. */
 const ASSETS_PER_QUERY = 100
 
@@ -35,16 +37,21 @@ export function describeMatch(asset: string, { value, type, source, malware, las
 export async function sweepAssets(env: Env<'CORPUS'>, assets: Indicator[]): Promise<Sweep> {
   const share = Math.floor(MOST_MATCHES / Math.max(1, assets.length))
   const [under, above] = await Promise.all([
-    findIndicatorsUnder(env, assets, share + 1),
+    findIndicatorsUnder(env, assets, share),
     Promise.all(chunk(assets, ASSETS_PER_QUERY).map((some) => findIndicatorsAbove(env, some))),
   ])
-  const sweep: Sweep = { readings: [under, ...above], matches: [], truncated: [] }
-  const covers = new Map(above.flatMap((reading) => valueOrNull(reading) ?? []))
-  for (const [index, { value: asset }] of assets.entries()) {
-    const found = [...(covers.get(asset) ?? []), ...(valueOrNull(under)?.[index] ?? [])]
-    const hits = [...new Map(found.map((hit) => [hit.value, hit])).values()]
-    if (hits.length > share) sweep.truncated.push(asset)
-    sweep.matches.push(...hits.slice(0, share).map((hit) => describeMatch(asset, hit)))
+  const covers = above.flat()
+  const lists = assets.map(({ value }, index) => {
+    const [cover, below] = [covers[index], valueOrNull(under)?.[index] ?? []]
+    const over = cover?.ok ? cover.value : []
+    // An asset's own listing is both above and under it.
+    const total = over.filter((hit) => hit.value !== value).length + getTotal(below)
+    const hits = new Map([...over, ...below].map((hit) => [hit.value, hit]))
+    return withTotal([...hits.values()].slice(0, share), total)
+  })
+  return {
+    readings: hasFailed(under) ? assets.map(() => under) : covers,
+    matches: joinLists(lists, (hit, index) => describeMatch(assets[index]?.value ?? '', hit)),
+    truncated: assets.filter((_, index) => getTotal(lists[index] ?? []) > share).map(({ value }) => value),
   }
-  return sweep
 }

@@ -13,6 +13,8 @@ export interface Vault {
   /** The keyed hashes to look up: one per known key, the current one first. */
   indexes(purpose: string, value: string): string[]
   seal(purpose: string, plain: string | Uint8Array): string
+  /** Whether the key that sealed it is set. */
+  knows(sealed: string): boolean
   /** Throws if the text was altered or its key is no longer known. */
   open(purpose: string, sealed: string): string
   openBytes(purpose: string, sealed: string): Uint8Array
@@ -81,6 +83,7 @@ function createVault(current: KeySet, previous: KeySet[]): Vault {
       const body = Buffer.concat([nonce, cipher.update(Buffer.from(plain)), cipher.final(), cipher.getAuthTag()])
       return `${current.version}.${body.toString('base64url')}`
     },
+    knows: (sealed) => known.some(({ version }) => sealed.startsWith(`${version}.`)),
     open: (purpose, sealed) => openBytes(purpose, sealed).toString(),
     openBytes,
   }

@@ -75,6 +75,18 @@ export function assess(evidence: Evidence): Coverage {
   return getCoverage(evidence)
 }
 
+/**
+ * For a check that reports on each of its subjects. One that no source could have seen is an answer in itself, so only
+ * the loss of the source is an error.
+ */
+export function assessEach(evidence: Evidence): Coverage & { hasCompleteItem: boolean } {
+  const isReachable = evidence.restsOn.some((reading) => !reading.ok && reading.cause === 'not_covered')
+  return {
+    ...(isReachable ? getCoverage(evidence) : assess(evidence)),
+    hasCompleteItem: evidence.restsOn.some(({ status }) => status === 'ok'),
+  }
+}
+
 /** The evidence of a batch, from that of its items. */
 export function mergeEvidence(items: Evidence[]): Evidence {
   return {
@@ -96,13 +108,11 @@ export function getCoverage({ restsOn, enrichedBy = [], flagged, examinedInput =
 }
 
 function listConsulted(readings: Reading<unknown>[]): Consulted[] {
-  const lines = new Map<string, Consulted>()
-  for (const reading of readings) {
-    const { source, status } = reading
-    const known = lines.get(source)
-    if (known && STATUSES.indexOf(known.status) >= STATUSES.indexOf(status)) continue
-    const detail = reading.reason ? { detail: `${getSourceTitle(source)} ${reading.reason}.` } : {}
-    lines.set(source, { source, status, as_of: reading.ok ? reading.asOf : null, ...detail })
-  }
-  return [...lines.values()]
+  return [...Map.groupBy(readings, ({ source }) => source)].map(([source, all]) => {
+    const worst = all.reduce((a, b) => (STATUSES.indexOf(b.status) > STATUSES.indexOf(a.status) ? b : a))
+    // Each type that the corpus lacks and each feed that lags is named. A provider's faults are much alike.
+    const reasons = new Set((isCorpusPart(source) ? all : [worst]).flatMap(({ reason }) => reason ?? []))
+    const detail = [...reasons].map((reason) => `${getSourceTitle(source)} ${reason}.`).join(' ')
+    return { source, status: worst.status, as_of: worst.ok ? worst.asOf : null, ...(detail && { detail }) }
+  })
 }

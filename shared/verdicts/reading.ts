@@ -67,3 +67,8 @@ export function mapReading<T, U>(reading: Reading<T>, convert: (value: T) => U):
 export function valueOrNull<T>(reading: Reading<T>): T | null {
   return reading.ok ? reading.value : null
 }
+
+/** The source should have answered, and did not. One that this deployment lacks, or that was not asked, has not failed. */
+export function hasFailed({ status }: Reading<unknown>): boolean {
+  return status === 'failed' || status === 'timeout' || status === 'rate_limited'
+}

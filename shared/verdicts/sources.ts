@@ -71,7 +71,7 @@ export type Source = Provider | CorpusPart
 export const providers: Record<Provider, ProviderDefinition> = providerTable
 export const corpusParts: Record<CorpusPart, CorpusPartDefinition> = corpusTable
 
-export function isCorpusPart(source: Source): source is CorpusPart {
+export function isCorpusPart(source: string): source is CorpusPart {
   return source in corpusTable
 }
 

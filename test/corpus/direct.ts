@@ -1,8 +1,9 @@
 import type { Env } from '../../shared/platform/env.ts'
 import type { Stack } from '../support/stack.ts'
 
-/** Parameters, subqueries, the one-row clock and the rows that the transaction itself changed. */
-const BOUNDED = /VIRTUAL TABLE|CONSTANT ROW|subquery|^SCAN (clock|unsettled|u|said|wanted|gone|named)\b/
+/** Parameters, subqueries, the clock, the feeds, a probe for one row, and the rows that the transaction itself changed. */
+const BOUNDED =
+  /VIRTUAL TABLE|CONSTANT ROW|subquery|^SCAN (clock|feeds|probe|span|unsettled|u|said|wanted|gone|named)\b/
 
 /**
  * Lets the corpus's functions run in the test's process on the stack's real database, for what only feeds, monitoring

@@ -5,11 +5,12 @@ import { walkExposures } from '../../shared/corpus/arrivals.ts'
 import { eraseEmail, eraseSource } from '../../shared/corpus/erase.ts'
 import { importRecords } from '../../shared/corpus/import.ts'
 import { matchIndicator } from '../../shared/corpus/indicators/match.ts'
+import { countUnder } from '../../shared/corpus/kinds/by-domain.ts'
 import { findCard, summariseBin } from '../../shared/corpus/kinds/cards.ts'
 import { findChatter } from '../../shared/corpus/kinds/chatter.ts'
 import { findIdentityLinks } from '../../shared/corpus/kinds/identity-links.ts'
 import { findMachineCredentials } from '../../shared/corpus/kinds/machine-credentials.ts'
-import { findSessions, summariseSessions } from '../../shared/corpus/kinds/sessions.ts'
+import { findSessions } from '../../shared/corpus/kinds/sessions.ts'
 import { findVictims } from '../../shared/corpus/kinds/victims.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { randomHex } from '../../shared/platform/vault.ts'
@@ -51,9 +52,11 @@ const readPersonal = (env: Env): Promise<any[]> =>
 const readRest = (env: Env): Promise<any[]> =>
   Promise.all([
     findSessions(env, email, { agenticOnly: true }),
-    summariseSessions(env, 'example.com', Date.UTC(2026, 1)),
+    countUnder(env, 'sessions', ['ample.com', 'example.com']),
+    countUnder(env, 'sessions', ['example.com'], 'liveAt', Date.now()),
+    countUnder(env, 'sessions', ['example.com'], 'before', Date.UTC(2026, 1)),
     summariseBin(env, '411111'),
-    findMachineCredentials(env, ['ample.com', 'example.com']),
+    findMachineCredentials(env, ['ample.com', 'example.com'], [['npm_token']]),
     findVictims(env, ['example.org', 'shop.example.com']),
     findChatter(env, 'CVE-2021-44228'),
   ])
@@ -93,7 +96,9 @@ test('each kind is found by index, and importing again changes nothing', async (
     { last4: '0042', firstSeen: '2026-02-01T00:00:00.000Z' },
     { value: email },
     [{ cookieName: 'agent' }],
-    { total: 3, live: 2, people: 1, earlier: 2, firstSeen: '2020-01-01T00:00:00.000Z' },
+    [0, 3],
+    [2],
+    [2],
     { count: 1, lastSeen: '2026-02-01T00:00:00.000Z' },
     [{ asked: 'example.com', domain: 'ci.example.com', preview: secret.slice(0, 4) }],
     [{ asked: 'shop.example.com', group: 'Locker' }],
@@ -136,10 +141,17 @@ test('a lost key reads as unknown, an earlier key still works, and importing aga
 
 test('erasing an email removes its records, under an earlier key too; erasing the source unloads the parts', async () => {
   const { env } = await connect(stack)
+  // Without a record of someone else, the parts would be empty and could affirm no miss.
+  for (const kind of ['session', 'identity_link', 'indicator'] as const) {
+    const other = 'kim@example.org'
+    const records = [{ ...batches[kind][0], email: other, value: other }]
+    await stack.admin('corpus/import', { kind, source: 'other', records })
+  }
   expect(await stack.admin('corpus/erase', { email: email.toUpperCase() })).toEqual({ erased: 6 })
   expect((await readPersonal(env)).map((one) => one.value)).toMatchObject([[], { phones: [] }, { last4: '0042' }, null])
 
+  await stack.admin('corpus/erase', { source: 'other' })
   expect(await stack.admin('corpus/erase', { source: 'dump' })).toEqual({ erased: 5 })
-  expect((await readRest(env)).map((one) => one.status)).toEqual(Array(6).fill('not_loaded'))
+  expect((await readRest(env)).map((one) => one.status)).toEqual(Array(8).fill('not_loaded'))
   expect(await stack.query('CORPUS', 'SELECT 1 FROM indicators UNION SELECT 1 FROM cards')).toEqual([])
 })

@@ -80,7 +80,7 @@ describe.skipIf(!hasSharedData)('recordings of the real feeds', () => {
       malware: 'Mozi',
       first_seen: '2026-05-28T16:56:18.000Z',
     })
-    expect(await match('203.0.113.156')).toEqual([false])
+    expect(await match('203.0.113.156', 'http://203.0.113.156/')).toEqual([null, false])
   })
 
   test.each(['2022', '2026'])('ThreatFox in %s', async (year) => {
@@ -127,10 +127,10 @@ describe.skipIf(!hasSharedData)('recordings of the real feeds', () => {
 
   test('ransomware.live, then RansomLook when that fails', async () => {
     replay('api.ransomware.live/v2/recentvictims', 'ransomware-live/v2-recentvictims.json')
-    expect(await sync('ransomware')).toMatchObject({ state: 'ok', records: 2, skipped: 1 })
+    expect(await sync('ransomware')).toMatchObject({ state: 'ok', records: 3, skipped: 0 })
     serve('api.ransomware.live/v2/recentvictims', '<!doctype html>')
     replay('www.ransomlook.io/api/recent', 'ransomlook/recent.json')
-    expect(await sync('ransomware')).toMatchObject({ state: 'ok', records: 2, skipped: 2 })
+    expect(await sync('ransomware')).toMatchObject({ state: 'ok', records: 4, skipped: 0 })
     expect(await listVictims()).toEqual(['four', 'one', 'three', 'two'].map((n) => `victim-${n}.example`))
   })
 })

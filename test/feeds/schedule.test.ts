@@ -78,7 +78,12 @@ test('a plain list takes mixed values and cannot condemn bystanders', async () =
   expect(await sync('own')).toMatchObject({ state: 'ok', records: 3, skipped: 3 })
   expect(await match('a.hosts.example', '198.51.100.70', 'http://listed.example/a')).toEqual([true, true, true])
   expect(await match('example.co.uk', 'github.com', '192.168.1.1')).toEqual([false, false, false])
+})
+
+test('a list that was mistyped has failed and never loaded, so no miss counts', async () => {
   expect((await sync('feed-lists#2')).reason).toMatch(/^Entry 2 of FEED_LISTS must be name=URL/)
+  expect(await match('a.hosts.example', 'example.co.uk')).toEqual([true, null])
+  await run(`DELETE FROM feeds WHERE name = 'feed-lists#2'`)
 })
 
 test('a list is gunzipped where that is declared, and no other document replaces it', async () => {
@@ -155,14 +160,15 @@ test('failures back off, and a throttled feed waits as long as it is told', asyn
   expect(await getWait()).toBeGreaterThanOrEqual(60 * MINUTE)
 })
 
-test('a stale feed still gives its hits, but its misses are no verdict and cost nothing', async () => {
+test('a stale feed still gives its hits, but misses of its types are no verdict and cost nothing', async () => {
   await run(`UPDATE loads SET loaded_at = loaded_at - ?1, stale_at = stale_at - ?1 WHERE source = 'feodo'`, DAY)
   await run(`UPDATE feeds SET last_success = last_success - ? WHERE name = 'feodo'`, DAY)
   await stack.runScheduled()
   expect((await getStatus('feodo')).stale).toBe(true)
-  expect(await match('192.0.2.201', 'example.org')).toEqual([true, null])
+  expect(await match('192.0.2.201', '192.0.2.1', 'example.org')).toEqual([true, null, false])
 
-  const { data, headers } = await (await stack.createCustomer()).check('ioc-pivot', { ioc: 'example.org' })
+  const { data, headers } = await (await stack.createCustomer()).check('ioc-pivot', { ioc: '192.0.2.1' })
+  expect(data.consulted[0].detail).toContain('the feed feodo is stale')
   expect(data).toMatchObject({ matched: null, degraded: true, consulted: [{ source: 'indicators', status: 'stale' }] })
   expect(Number(headers.get('x-rs-charged-usd'))).toBe(0)
 })

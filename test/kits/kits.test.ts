@@ -32,7 +32,7 @@ test('a kit goes from unknown to known by an import, and back by an erasure', as
   const id = before.fingerprint_id
   expect(id).toMatch(/^kit_[0-9a-f]{64}$/)
   const variant = (await fingerprint(edits.addBanner(html))).fingerprint_id
-  expect(await match(id)).toMatchObject({ matched: false, verdict: 'unknown', sightings_count: 1, degraded: false })
+  expect(await match(id)).toMatchObject({ matched: null, verdict: 'unknown', sightings_count: 1, degraded: true })
 
   expect(await importKits('lab', [{ html, family: 'Heron' }, { html: '<p>Hi', family: 'Tiny' }, { html }])).toEqual({
     imported: 1,
@@ -54,7 +54,7 @@ test('a kit goes from unknown to known by an import, and back by an erasure', as
   expect(await match(variant)).toMatchObject({ matched: true, verdict: 'likely_variant', kit_family: 'Egret' })
 
   await stack.admin('corpus/erase', { source: 'lab' })
-  for (const one of [id, variant]) expect(await match(one)).toMatchObject({ matched: false, kit_family: null })
+  for (const one of [id, variant]) expect(await match(one)).toMatchObject({ matched: null, kit_family: null })
   expect(await stack.query('CORPUS', 'SELECT * FROM kit_keys')).toEqual([])
 })
 

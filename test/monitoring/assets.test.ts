@@ -72,6 +72,7 @@ test('so does a feed', async () => {
 test('assets are normalised, kept per account, and free to list and remove', async () => {
   const [customer, other] = [await stack.createCustomer(), await stack.createCustomer({ credits_usd: 0 })]
   const assets = ['own.example', '192.0.2.0/24']
+  await loadIndicators(['203.0.113.250'])
   const { data } = await ask(customer, 'register', ['https://www.Own.example/x', 'own[.]example', '192.0.2.7/24'])
   expect(data).toMatchObject({ registered: assets, count: 2, matches: [], degraded: false })
 
@@ -110,7 +111,8 @@ test('calls at once cannot pass the limit, and a refused one registers and costs
   const crowded = (await ask(customer, 'list')).data.assets[0]
   await loadIndicators(range(6, (n) => `n${n}.${crowded}`))
   const { data } = await ask(customer, 'sweep')
-  expect(data).toMatchObject({ assets_checked: 1000, match_count: 5, truncated_assets: [crowded] })
+  expect(data).toMatchObject({ assets_checked: 1000, match_count: 6, truncated_assets: [crowded] })
+  expect(data.matches).toHaveLength(5)
   expect((await ask(customer, 'sweep', [crowded])).data).toMatchObject({ match_count: 6, truncated_assets: [] })
 })
 

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { countUndelivered } from '../../shared/billing/metering.ts'
 import { TILL_NAMES } from '../../shared/billing/till.ts'
 import { getUnknownPayments, unknownPaymentsSchema } from '../../shared/billing/x402/unknown-payments.ts'
+import { requireDataKeys, wrongDataKey } from '../../shared/corpus/keyed.ts'
 import { corpusStatusSchema, getCorpusStatus } from '../../shared/corpus/status.ts'
 import { deploymentSchema, getDeployment } from '../../shared/http/deployment.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
@@ -46,16 +47,18 @@ export const healthRoute: Route<Bound> = defineOperation({
   path: '/health',
   access: 'public',
   tag: 'service',
-  summary: 'Answers 200 once the service has its data key and both databases.',
+  summary: 'Answers 200 once the service has both databases, and the data keys that they were written under.',
   input: z.object({}),
   output: z.object({ status: z.literal('ok') }),
   example: {},
   async run(_, { env }) {
-    getVault(env)
-    await Promise.all([
-      env.ACCOUNTS.prepare('SELECT 1 FROM accounts LIMIT 1').run(),
+    const vault = getVault(env)
+    const [email] = await Promise.all([
+      env.ACCOUNTS.prepare('SELECT email_sealed FROM accounts LIMIT 1').first<string>('email_sealed'),
       env.CORPUS.prepare('SELECT 1 FROM loads LIMIT 1').run(),
+      requireDataKeys(env),
     ])
+    if (email && !vault.knows(email)) throw wrongDataKey('accounts')
     return { status: 'ok' as const }
   },
 })

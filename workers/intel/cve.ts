@@ -26,6 +26,7 @@ const lookupRoute: Route<Bound> = defineOperation({
     .refine((input) => input.cve_id || input.keyword, 'must hold cve_id or keyword'),
   output: z.object({
     count: z.int(),
+    total: z.int().describe('All that match.'),
     truncated: z.boolean(),
     results: z.array(kevEntrySchema.extend({ in_kev: z.boolean(), epss_score: z.number().nullable() })),
     degraded: z.boolean(),
@@ -46,6 +47,7 @@ const lookupRoute: Route<Bound> = defineOperation({
     const { degraded, consulted } = getCoverage({ restsOn: [kev], enrichedBy: [epss], flagged: entries.length > 0 })
     return {
       count: entries.length,
+      total: kev.value.length,
       truncated: kev.value.length > MAX_RESULTS,
       results: entries.map((entry) => ({ ...entry, in_kev: true, epss_score: scores[entry.cve_id]?.score ?? null })),
       degraded,

@@ -3,7 +3,7 @@ import { getAvailability } from '../../shared/checks/availability.ts'
 import { catalogue } from '../../shared/checks/catalogue.ts'
 import type { Check } from '../../shared/checks/check.ts'
 import { getDataSchema, getPaygPrice } from '../../shared/checks/run-check.ts'
-import { getLoadedParts } from '../../shared/corpus/corpus.ts'
+import { getHoldings } from '../../shared/corpus/holdings.ts'
 import { checkListingSchema, deploymentSchema } from '../../shared/http/deployment.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
@@ -40,7 +40,7 @@ export const checksRoute: Route<Bound> = defineOperation({
   output: z.object({ checks: z.array(checkListingSchema) }),
   example: {},
   async run(_, { env }) {
-    const loaded = await getLoadedParts(env)
+    const loaded = await getHoldings(env)
     const checks = catalogue.map((check) => {
       const description = descriptions.get(check) ?? describe(check)
       descriptions.set(check, description)
@@ -62,7 +62,7 @@ export const deploymentRoute: Route<Bound> = defineOperation({
   output: deploymentSchema,
   example: {},
   async run(_, { env }) {
-    const loaded = await getLoadedParts(env)
+    const loaded = await getHoldings(env)
     return {
       checks: catalogue.map((check) => ({ name: check.name, ...getAvailability(check, env, loaded) })),
       providers: (Object.keys(providers) as Provider[])

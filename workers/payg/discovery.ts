@@ -4,7 +4,7 @@ import { createPaymentContext } from '../../shared/billing/x402/settlements.ts'
 import { getBazaar } from '../../shared/calls/x402/bazaar.ts'
 import { listRequirements } from '../../shared/calls/x402/offers.ts'
 import { getAvailability } from '../../shared/checks/availability.ts'
-import { getLoadedParts } from '../../shared/corpus/corpus.ts'
+import { getHoldings } from '../../shared/corpus/holdings.ts'
 import { failureSchema } from '../../shared/http/envelope.ts'
 import { getOrigin, type Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
@@ -43,7 +43,7 @@ export const discoveryRoute: Route<Bound> = {
   },
   async handle(c) {
     const payees = requirePayees(c.env)
-    const loaded = await getLoadedParts(c.env)
+    const loaded = await getHoldings(c.env)
     const context = createPaymentContext(c.env)
     const items: Discovery['items'] = []
     for (const priced of pricedChecks.filter(({ check }) => getAvailability(check, c.env, loaded).available)) {

@@ -4,11 +4,10 @@ import { getAvailability } from '../../shared/checks/availability.ts'
 import { catalogue } from '../../shared/checks/catalogue.ts'
 import type { Check, CheckWith } from '../../shared/checks/check.ts'
 import { getPaygPrice } from '../../shared/checks/run-check.ts'
-import { getLoadedParts } from '../../shared/corpus/corpus.ts'
+import { getHoldings, HOLDINGS } from '../../shared/corpus/holdings.ts'
 import type { Env } from '../../shared/platform/env.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import type { Micros } from '../../shared/platform/money.ts'
-import { type CorpusPart, corpusParts } from '../../shared/verdicts/sources.ts'
 import type { Bound } from './bindings.ts'
 
 export interface PricedCheck {
@@ -29,9 +28,9 @@ export function toProduct({ check, price, path }: PricedCheck, origin: string, p
 /** Refuses as the check itself would, so that nobody is asked to pay for what this deployment cannot answer. */
 export async function requireAvailable(env: Env<'CORPUS'>, check: Check): Promise<void> {
   if (getAvailability(check, env, new Set()).available) return
-  const { available, needs } = getAvailability(check, env, await getLoadedParts(env))
+  const { available, needs } = getAvailability(check, env, await getHoldings(env))
   if (available) return
-  const isCorpusAtFault = getAvailability(check, env, new Set(Object.keys(corpusParts) as CorpusPart[])).available
+  const isCorpusAtFault = getAvailability(check, env, new Set(HOLDINGS)).available
   throw new Refusal('not_configured', `No verdict: ${check.name} needs ${needs.join('; ')}. A retry cannot help.`, {
     status: isCorpusAtFault ? 500 : 502,
   })

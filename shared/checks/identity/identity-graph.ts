@@ -30,8 +30,8 @@ export const identityGraph = defineCheck({
   failures: [500],
   async run({ email }, { env }) {
     const reading = requireAnswer(await findIdentityLinks(env, email))
-    const { phones, domains, sources } = reading.value
-    const count = phones.length + domains.length
+    const { phones, domains, sources, unread } = reading.value
+    const count = phones.length + domains.length + unread
     return {
       ...assess({ restsOn: [reading], flagged: count > 0 }),
       data: {
@@ -41,6 +41,7 @@ export const identityGraph = defineCheck({
         correlated_phones: phones,
         correlated_domains: domains,
         sources,
+        ...(unread > 0 && { truncated: true }),
         ...(count > 0 && { recommendation: RECOMMENDATION }),
       },
     }

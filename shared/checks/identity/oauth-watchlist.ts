@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { findSessions } from '../../corpus/kinds/sessions.ts'
 import { emailField } from '../../identifiers/fields.ts'
+import { getTotal } from '../../platform/lists.ts'
 import { usd } from '../../platform/money.ts'
 import { bySeverity, getHighestSeverity, SEVERITIES, severitySchema } from '../../platform/severity.ts'
 import type { Breach } from '../../providers/breach.ts'
@@ -12,7 +12,7 @@ import { valueOrNull } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
 import { emailEntry } from './email-lookups.ts'
 import { categorySeverity, findService, services } from './services.ts'
-import { describeSessions, type Session, sessionSchema } from './sessions.ts'
+import { readSessions, type Session, sessionSchema } from './sessions.ts'
 
 const matchedAppSchema = z.object({
   app: z.string(),
@@ -47,7 +47,7 @@ export const oauthWatchlist = defineCheck({
   failures: [429, 502],
   cacheEntry: ({ email }) => emailEntry('oauth-watchlist', email),
   async run({ email }, context) {
-    const stolen = await findSessions(context.env, email)
+    const stolen = await readSessions(context.env, email)
     // Without the sessions a miss is free, so it leaves the breach provider's budget to calls that are paid for.
     const { reading: history, observedAt } = await rememberReading(
       stolen.status === 'ok' ? context : { ...context, egress: context.egress.sparing() },
@@ -56,7 +56,7 @@ export const oauthWatchlist = defineCheck({
       (breaches) => matchApps(breaches).length > 0,
     )
     const apps = matchApps(requireAnswer(history).value)
-    const tokens = describeSessions(valueOrNull(stolen) ?? [])
+    const tokens = valueOrNull(stolen) ?? []
     const coverage = assess({ restsOn: [history, stolen], flagged: apps.length + tokens.length > 0 })
     return {
       ...coverage,
@@ -65,7 +65,7 @@ export const oauthWatchlist = defineCheck({
         email,
         matched_count: apps.length,
         matched_apps: apps,
-        stolen_token_count: tokens.length,
+        stolen_token_count: getTotal(tokens),
         stolen_tokens: tokens,
         highest_severity: getHighestSeverity([...apps, ...tokens]) ?? ('NONE' as const),
         recommendation: recommend(apps[0], tokens[0], coverage.degraded),

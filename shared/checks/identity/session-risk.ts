@@ -1,11 +1,10 @@
 import * as z from 'zod'
-import { findSessions } from '../../corpus/kinds/sessions.ts'
 import { emailField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { getHighestSeverity, severitySchema } from '../../platform/severity.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
-import { describeSessions, sessionSchema } from './sessions.ts'
+import { readSessions, sessionSchema } from './sessions.ts'
 
 const ACTION =
   'Clean the infected device first. Then sign out of every session on the listed services and change their passwords: ' +
@@ -32,8 +31,8 @@ export const sessionRisk = defineCheck({
   sources: { essential: ['sessions'] },
   failures: [500],
   async run({ email }, { env }) {
-    const reading = requireAnswer(await findSessions(env, email))
-    const sessions = describeSessions(reading.value)
+    const reading = requireAnswer(await readSessions(env, email))
+    const sessions = reading.value
     const found = sessions.length > 0
     return {
       ...assess({ restsOn: [reading], flagged: found }),
@@ -41,7 +40,7 @@ export const sessionRisk = defineCheck({
         email,
         record_type: 'credential_exposure' as const,
         found,
-        session_count: sessions.length,
+        session_count: sessions.total,
         highest_severity: getHighestSeverity(sessions),
         sessions,
         ...(found && { action_required: ACTION }),

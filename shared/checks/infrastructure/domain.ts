@@ -8,7 +8,7 @@ import { SECOND } from '../../platform/time.ts'
 import type { CacheEntry } from '../../verdicts/cache.ts'
 import { type Consulted, getCoverage } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape, type VerdictClass } from '../../verdicts/freshness.ts'
-import { valueOrNull } from '../../verdicts/reading.ts'
+import { hasFailed, valueOrNull } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
 import { findListedLookalikes } from './domain/listed.ts'
 import { type Observation, observeBrand } from './domain/observe.ts'
@@ -49,6 +49,7 @@ export const domain = defineCheck({
     corpus_matches_truncated: z.boolean(),
   }),
   example: { domain: 'example.com' },
+  longestList: 5000,
   sources: { restsOn: ['dns'], enrichedBy: ['webrisk', 'rdap', ['crtsh', 'certspotter'], 'indicators'] },
   failures: [],
   deadlineMs: 40 * SECOND,
@@ -69,7 +70,7 @@ export const domain = defineCheck({
       ...coverage,
       consulted: coverage.consulted.map((line) => addMethod(line, observation.method)),
       data: {
-        ...describeFreshness('domain', classify(coverage), observedAt),
+        ...describeFreshness('domain', classify({ flagged, degraded: isIncomplete(observation) }), observedAt),
         domain: input.domain,
         lookalikes_found: lookalikes.length,
         lookalikes,
@@ -92,9 +93,15 @@ function getBrand(host: string): Brand {
 }
 
 /** A sweep in which no name got an answer is not kept. */
-function classifyObservation({ counts, dns, sightings }: Observation): VerdictClass | null {
+function classifyObservation(observation: Observation): VerdictClass | null {
+  const { counts, sightings } = observation
   if (counts.unchecked + counts.unresolvable === counts.total) return null
-  return classify({ flagged: sightings.length > 0, degraded: !dns.ok })
+  return classify({ flagged: sightings.length > 0, degraded: isIncomplete(observation) })
+}
+
+/** A failed enrichment degrades no verdict, but must not be served for long. */
+function isIncomplete({ dns, enriched }: Observation): boolean {
+  return !dns.ok || enriched.readings.some(hasFailed)
 }
 
 function addMethod(line: Consulted, method: string): Consulted {

@@ -1,9 +1,11 @@
 import * as z from 'zod'
 import type { IndicatorHit } from '../../corpus/indicators/hit.ts'
-import { matchIndicators } from '../../corpus/indicators/match.ts'
+import { matchEachIndicator } from '../../corpus/indicators/match.ts'
 import { indicatorField } from '../../identifiers/indicator.ts'
 import { usd } from '../../platform/money.ts'
-import { assess, requireAnswer } from '../../verdicts/coverage.ts'
+import { assessEach } from '../../verdicts/coverage.ts'
+import { getPresence } from '../../verdicts/presence.ts'
+import { valueOrNull } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
 
 const hitSchema = z.object({
@@ -25,7 +27,7 @@ export const bulkIoc = defineCheck({
   summary: 'Matches up to 100 addresses, domains, URLs, hashes and other indicators against the corpus.',
   description:
     'Results are in the order sent. A listed domain also matches its subdomains and URLs, and a listed range its ' +
-    'addresses. While a feed is stale, a miss is `matched: null`.',
+    'addresses. A miss is `matched: null` where the corpus holds nothing of that type, or a feed of that type lags.',
   price: usd(0.5),
   input: z.object({ iocs: z.array(indicatorField).min(1).max(100) }),
   output: z.object({
@@ -39,14 +41,17 @@ export const bulkIoc = defineCheck({
   sources: { essential: ['indicators'] },
   failures: [500],
   async run({ iocs }, { env }) {
-    const reading = requireAnswer(await matchIndicators(env, iocs))
-    const matched = reading.value.filter(Boolean).length
-    const coverage = assess({ restsOn: [reading], flagged: matched > 0 })
-    const miss = { matched: coverage.degraded ? null : false }
-    const results = iocs.map(({ value }, index) => {
-      const hit = reading.value[index]
-      return { ioc_value: value, ...(hit ? { matched: true, ...describeHit(hit) } : miss) }
+    const readings = await matchEachIndicator(env, iocs)
+    const results = readings.map((reading, index) => {
+      const hit = valueOrNull(reading)
+      return {
+        ioc_value: iocs[index]?.value ?? '',
+        matched: getPresence(reading, Boolean),
+        ...(hit && describeHit(hit)),
+      }
     })
+    const matched = results.filter((result) => result.matched).length
+    const coverage = assessEach({ restsOn: readings, flagged: matched > 0 })
     return { ...coverage, data: { queried: iocs.length, matched, results } }
   },
 })

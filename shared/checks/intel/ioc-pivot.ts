@@ -2,26 +2,28 @@ import * as z from 'zod'
 import { findRelatedIndicators } from '../../corpus/indicators/attribution.ts'
 import { guardIndicator } from '../../corpus/indicators/guard.ts'
 import type { IndicatorHit } from '../../corpus/indicators/hit.ts'
+import { isPersonal } from '../../corpus/indicators/keys.ts'
 import { findIndicatorsUnder, matchIndicator } from '../../corpus/indicators/match.ts'
 import { type Indicator, indicatorField, parseIndicator } from '../../identifiers/indicator.ts'
 import { attempt } from '../../identifiers/invalid.ts'
 import { getUrlHost } from '../../identifiers/url.ts'
 import type { Env } from '../../platform/env.ts'
+import { type Counted, getTotal, joinLists, withTotal } from '../../platform/lists.ts'
 import { usd } from '../../platform/money.ts'
-import { assess, requireAnswer } from '../../verdicts/coverage.ts'
-import { mapReading, type Reading } from '../../verdicts/reading.ts'
+import { assessEach, requireAnswer } from '../../verdicts/coverage.ts'
+import { mapReading, type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
 
 const MAX_RELATED = 50
-/** One for the indicator itself, and one to tell whether there are more. */
-const FETCHED = MAX_RELATED + 2
+/** One more, for the indicator itself. */
+const FETCHED = MAX_RELATED + 1
 
 const pivotKind = z.enum(['malware', 'threat_actor', 'host'])
 
 interface Pivot {
   on: z.infer<typeof pivotKind>
   value: string
-  find(): Promise<Reading<IndicatorHit[]>>
+  find(): Promise<Reading<Counted<IndicatorHit>>>
 }
 
 export const iocPivot = defineCheck({
@@ -36,7 +38,8 @@ export const iocPivot = defineCheck({
     matched: z.boolean().nullable(),
     pivot_on: pivotKind.nullable(),
     pivot_value: z.string().nullable(),
-    related_count: z.int(),
+    related_count: z.int().describe('Those in `related`.'),
+    related_total: z.int(),
     truncated: z.boolean(),
     related: z.array(
       z.object({
@@ -51,11 +54,12 @@ export const iocPivot = defineCheck({
   example: { ioc: 'bad.example' },
   sources: { essential: ['indicators'] },
   failures: [500],
+  longestList: MAX_RELATED,
   async run({ ioc }, { env }) {
-    const reading = requireAnswer(await matchIndicator(env, ioc))
-    const hit = reading.value
+    const reading = await matchIndicator(env, ioc)
+    const hit = valueOrNull(reading)
     const { pivot, related } = hit ? await followPivots(hit, listPivots(env, hit)) : { related: [] }
-    const coverage = assess({ restsOn: [reading], flagged: hit !== null })
+    const coverage = assessEach({ restsOn: [reading], flagged: hit !== null })
     return {
       ...coverage,
       data: {
@@ -64,8 +68,9 @@ export const iocPivot = defineCheck({
         pivot_on: pivot?.on ?? null,
         pivot_value: pivot?.value ?? null,
         related_count: Math.min(related.length, MAX_RELATED),
-        truncated: related.length > MAX_RELATED,
-        related: related.slice(0, MAX_RELATED).map(({ value, type, source, malware, lastSeen }) => ({
+        related_total: getTotal(related),
+        truncated: getTotal(related) > MAX_RELATED,
+        related: joinLists([related], ({ value, type, source, malware, lastSeen }) => ({
           ioc_value: value,
           ioc_type: type,
           source,
@@ -86,7 +91,8 @@ function listPivots(env: Env<'CORPUS'>, hit: IndicatorHit): Pivot[] {
   if (actor)
     pivots.push({ on: 'threat_actor', value: actor, find: () => findRelatedIndicators(env, 'actor', actor, FETCHED) })
   if (host) {
-    const find = async () => mapReading(await findIndicatorsUnder(env, [host], FETCHED), (lists) => lists.flat())
+    const find = async () =>
+      mapReading(await findIndicatorsUnder(env, [host], FETCHED), (lists) => joinLists(lists, (one) => one))
     pivots.push({ on: 'host', value: host.value, find })
   }
   return pivots
@@ -94,8 +100,11 @@ function listPivots(env: Env<'CORPUS'>, hit: IndicatorHit): Pivot[] {
 
 async function followPivots(hit: IndicatorHit, pivots: Pivot[]): Promise<{ pivot?: Pivot; related: IndicatorHit[] }> {
   for (const pivot of pivots) {
-    const related = requireAnswer(await pivot.find()).value.filter(({ value }) => value !== hit.value)
-    if (related.length > 0) return { pivot, related }
+    const found = requireAnswer(await pivot.find()).value
+    const related = found.filter(({ value }) => value !== hit.value)
+    // Every pivot leads back to the indicator itself, unless that is kept only as a hash.
+    const total = found.total - (isPersonal(hit.type) ? 0 : 1)
+    if (related.length > 0) return { pivot, related: withTotal(related, total) }
   }
   // Being alone on one's host is no attribution.
   return { pivot: pivots.find(({ on }) => on !== 'host'), related: [] }

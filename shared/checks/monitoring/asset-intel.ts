@@ -1,14 +1,16 @@
 import * as z from 'zod'
+import { possibleMatchSchema } from '../../corpus/kinds/victim-posts.ts'
 import { parsedField } from '../../identifiers/fields.ts'
 import type { Indicator } from '../../identifiers/indicator.ts'
 import { parseAsset } from '../../monitoring/asset.ts'
+import { exposureSchema, findExposures } from '../../monitoring/exposures.ts'
 import { addAssets, listAssets, MOST_ASSETS, removeAssets } from '../../monitoring/registry.ts'
-import { matchSchema, type Sweep, sweepAssets } from '../../monitoring/sweep.ts'
+import { MOST_MATCHES, matchSchema, sweepAssets } from '../../monitoring/sweep.ts'
 import { readHeads } from '../../monitoring/walks.ts'
 import type { Env } from '../../platform/env.ts'
 import { Refusal } from '../../platform/errors.ts'
 import { usd } from '../../platform/money.ts'
-import { assess, type Coverage, getCoverage } from '../../verdicts/coverage.ts'
+import { assessEach, type Coverage, type Evidence, getCoverage } from '../../verdicts/coverage.ts'
 import { defineCheck, type Verdict } from '../check.ts'
 
 const names = z.array(z.string())
@@ -25,6 +27,9 @@ const output = z
     match_count: z.int().nullable(),
     matches: z.array(matchSchema),
     truncated_assets: names,
+    unchecked_assets: names.describe('The corpus holds nothing of their type, or a feed of that type lags.'),
+    exposures: z.array(exposureSchema),
+    possible_matches: z.array(possibleMatchSchema.extend({ asset: z.string() })),
   })
   .partial()
 
@@ -44,16 +49,17 @@ const register: Action = async (env, accountId, assets) => {
       { status: 400 },
     )
   }
-  const found = await sweepAssets(env, assets)
-  return report(found, getCoverage, { registered: toNames(assets), count: assets.length, total_assets: total })
+  const about = { registered: toNames(assets), count: assets.length, total_assets: total }
+  return examine(env, assets, getCoverage, about)
 }
 
 const sweep: Action = async (env, accountId, named) => {
   const all = await listAssets(env, accountId)
   const [wanted, held] = [new Set(toNames(named)), new Set(toNames(all))]
   const assets = named.length > 0 ? all.filter(({ value }) => wanted.has(value)) : all
-  const about = { assets_checked: assets.length, not_registered: [...wanted.difference(held)] }
-  return report(await sweepAssets(env, assets), assess, about)
+  const strangers = [...wanted.difference(held)]
+  const answer = await examine(env, assets, assessEach, { assets_checked: assets.length, not_registered: strangers })
+  return { ...answer, inconclusive: strangers.length > 0 }
 }
 
 const list: Action = async (env, accountId) => {
@@ -66,11 +72,32 @@ const remove: Action = async (env, accountId, assets) => {
   return { ...UNCONSULTED, data: { removed, count: removed.length } }
 }
 
-function report({ readings, matches, truncated }: Sweep, judge: typeof assess, about: Answer['data']): Answer {
-  const { flagged, covered, degraded, consulted } = judge({ restsOn: readings, flagged: matches.length > 0 })
-  const match_count = degraded && !flagged ? null : matches.length
-  const data = { ...about, match_count, matches, truncated_assets: truncated }
-  return { flagged, covered, silent: true, degraded, consulted, data }
+async function examine(
+  env: Env<'CORPUS'>,
+  assets: Indicator[],
+  weigh: (evidence: Evidence) => Coverage,
+  about: Answer['data'],
+): Promise<Answer> {
+  const [{ readings, matches, truncated }, exposed] = await Promise.all([
+    sweepAssets(env, assets),
+    findExposures(env, assets),
+  ])
+  const { exposures, possibleMatches } = exposed
+  const flagged = matches.length + exposures.length + possibleMatches.length > 0
+  const coverage = weigh({ restsOn: readings, enrichedBy: exposed.readings, flagged })
+  return {
+    ...coverage,
+    silent: true,
+    data: {
+      ...about,
+      match_count: matches.total || (coverage.covered && !coverage.degraded ? 0 : null),
+      matches,
+      truncated_assets: truncated,
+      unchecked_assets: toNames(assets.filter((_, index) => readings[index]?.status !== 'ok')),
+      exposures,
+      possible_matches: possibleMatches,
+    },
+  }
 }
 
 export const assetIntel = defineCheck({
@@ -78,7 +105,7 @@ export const assetIntel = defineCheck({
   family: 'monitoring',
   summary: "Registers domains, addresses and ranges, so that new matches are sent to the account's webhook.",
   description:
-    '`register` returns the matches that are already known, and `sweep` all present ones. `list` and `remove` are ' +
+    '`register` and `sweep` return the present matches, leak-site listings and counts of stolen records. `list` and `remove` examine nothing, and are ' +
     `free. An account may hold ${MOST_ASSETS} assets. Registering works before any indicator is loaded; a sweep does not.`,
   price: usd(0.15),
   paygPrice: null,
@@ -93,8 +120,9 @@ export const assetIntel = defineCheck({
     }),
   output,
   example: { action: 'register', assets: ['example.com', '203.0.113.0/24'] },
-  sources: { enrichedBy: ['indicators'] },
+  sources: { enrichedBy: ['indicators', 'victims', 'sessions', 'machine_credentials'] },
   failures: [500],
+  longestList: MOST_MATCHES,
   isFree: ({ action }) => action === 'list' || action === 'remove',
   async run({ action, assets }, { env, accountId }) {
     if (!accountId) throw new Refusal('invalid_key', 'Assets belong to an account, so this check needs an API key.')

@@ -1,3 +1,4 @@
+import type { ListingSignal } from './domain-signals.ts'
 import type { Rating } from './scoring.ts'
 import type { weights } from './weights.ts'
 
@@ -24,11 +25,17 @@ const advice: Record<SignalName, string> = {
   ransomware_use: PATCH,
 }
 
+export const CHECK_NAME =
+  'A leak site names a victim like this organisation, without a domain. Read possible_matches, and ask the organisation whether it was attacked.'
+
 /** What to do about the heaviest factor. */
-export function recommend({ factors: [heaviest] }: Rating, degraded: boolean): string {
-  if (heaviest)
-    return `${advice[heaviest.signal as SignalName]}${degraded ? ' Some sources did not answer, so the risk may be higher.' : ''}`
-  return degraded
-    ? 'No verdict: some sources did not answer, and the rest found nothing. Check again.'
-    : 'Nothing was found in the sources consulted.'
+export function recommend({ factors: [heaviest] }: Rating, degraded: boolean, listing: ListingSignal): string {
+  if (!heaviest) {
+    return degraded
+      ? 'No verdict: some sources did not answer, and the rest found nothing. Check again.'
+      : 'Nothing was found in the sources consulted.'
+  }
+  const isByName = heaviest.signal === 'ransomware_listing' && !listing.isListed
+  const action = isByName ? CHECK_NAME : advice[heaviest.signal as SignalName]
+  return `${action}${degraded ? ' Some sources did not answer, so the risk may be higher.' : ''}`
 }

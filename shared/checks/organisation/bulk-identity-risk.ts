@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { possibleMatchesSchema } from '../../corpus/kinds/victim-posts.ts'
 import { domainField, emailField } from '../../identifiers/fields.ts'
 import { countOf } from '../../platform/count-of.ts'
 import { usd } from '../../platform/money.ts'
@@ -26,6 +27,7 @@ const resultSchema = z.object({
   domain_risk: levelSchema,
   dimension_scores: dimensionsSchema,
   domain_factors: z.array(z.string()),
+  possible_matches: possibleMatchesSchema,
   agent_count: z.int(),
   highest_agent_risk: levelSchema.nullable(),
   agents: z.array(agentSchema),
@@ -107,6 +109,7 @@ async function scoreTarget(
       domain_risk: level,
       dimension_scores: scoreDimensions(profile, factors),
       domain_factors: explain(factors),
+      possible_matches: profile.ransomware_listing.possibleMatches,
       agent_count: agents.length,
       highest_agent_risk: getWorstLevel(agents.map((agent) => agent.risk_level)),
       agents,
@@ -120,7 +123,8 @@ async function scoreInTurn(context: CheckContext, emails: string[]): Promise<Sco
   const people = []
   for (const email of emails) {
     const signals = await readPersonSignals(context, email)
-    const degraded = !signals.breached_address.reading.ok || !signals.infected_device.reading.ok
+    // Sessions that the operator never imported are no gap, but those that cannot be searched may be this person's.
+    const degraded = Object.values(signals).some(({ reading }) => !['ok', 'not_loaded'].includes(reading.status))
     const { score, grade, level, factors } = rate(listFactors(weights.person, signals), degraded)
     people.push({
       evidence: toEvidence(Object.values(signals), {}),

@@ -1,15 +1,15 @@
 import { isSharedHost } from '../../corpus/indicators/guard.ts'
 import { findDomainsContaining, findIndicatorsUnder } from '../../corpus/indicators/match.ts'
 import { findKevByVendor } from '../../corpus/kev.ts'
-import { findMachineCredentials } from '../../corpus/kinds/machine-credentials.ts'
-import { summariseSessions } from '../../corpus/kinds/sessions.ts'
-import { findVictims } from '../../corpus/kinds/victims.ts'
-import { isWithinDomain, splitDomain } from '../../identifiers/domain.ts'
+import { countUnder } from '../../corpus/kinds/by-domain.ts'
+import type { PossibleMatch } from '../../corpus/kinds/victim-posts.ts'
+import { findListings, isListed } from '../../corpus/kinds/victims.ts'
+import { getBrand, isWithinDomain, splitDomain } from '../../identifiers/domain.ts'
 import { countOf } from '../../platform/count-of.ts'
 import type { Env } from '../../platform/env.ts'
 import type { SiteBreach } from '../../providers/hibp.ts'
 import type { DomainInfections } from '../../providers/hudson-rock.ts'
-import type { Reading } from '../../verdicts/reading.ts'
+import { type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import { type Signal, toSignal } from './scoring.ts'
 import { byAge, byCount } from './strength.ts'
 
@@ -43,17 +43,33 @@ export function judgeInfections(reading: Reading<DomainInfections>): Signal {
   })
 }
 
-export async function readRansomwareListing(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
-  return toSignal(await findVictims(env, [domain]), (victims) => {
-    const latest = victims.at(-1)
-    if (!latest) return null
-    const detail = `The ransomware group ${latest.group} listed ${latest.domain} on ${latest.discovered.slice(0, 10)}.`
-    return { strength: byAge(latest.discovered), detail }
+export interface ListingSignal extends Signal {
+  /** Null where the list could not say, and where only a name matched. */
+  isListed: boolean | null
+  possibleMatches: PossibleMatch[]
+}
+
+/** A name may be another organisation's, so it earns half of what a domain does. */
+const BY_NAME = 0.5
+
+export async function readRansomwareListing(env: Env<'CORPUS'>, domain: string): Promise<ListingSignal> {
+  const reading = await findListings(env, [domain])
+  const { victims = [], possibleMatches = [] } = valueOrNull(reading)?.[0] ?? {}
+  const signal = toSignal(reading, () => {
+    const [listed, named] = [victims.at(-1), possibleMatches.at(-1)]
+    if (listed) {
+      const detail = `The ransomware group ${listed.group} listed ${listed.domain} on ${listed.discovered.slice(0, 10)}.`
+      return { strength: byAge(listed.discovered), detail }
+    }
+    if (!named) return null
+    const detail = `The ransomware group ${named.group} posted a victim of this name, without a domain, on ${named.discovered.slice(0, 10)}.`
+    return { strength: BY_NAME * byAge(named.discovered), detail }
   })
+  return { ...signal, isListed: isListed(reading), possibleMatches }
 }
 
 export async function readStolenSessions(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
-  return toSignal(await summariseSessions(env, domain), ({ live }) =>
+  return toSignal(await countUnder(env, 'sessions', [domain], 'liveAt', Date.now()), ([live = 0]) =>
     live > 0
       ? { strength: byCount(live, 20), detail: `Its addresses have ${countOf(live, 'live stolen session')}.` }
       : null,
@@ -61,20 +77,14 @@ export async function readStolenSessions(env: Env<'CORPUS'>, domain: string): Pr
 }
 
 export async function readStolenCredentials(env: Env<'CORPUS'>, domain: string): Promise<Signal> {
-  return toSignal(await findMachineCredentials(env, [domain]), ({ length }) =>
-    length > 0
+  return toSignal(await countUnder(env, 'machine_credentials', [domain]), ([count = 0]) =>
+    count > 0
       ? {
-          strength: byCount(length, 5),
-          detail: `Stealer logs hold ${countOf(length, 'API key or token', 'API keys or tokens')} of it.`,
+          strength: byCount(count, 5),
+          detail: `Stealer logs hold ${countOf(count, 'API key or token', 'API keys or tokens')} of it.`,
         }
       : null,
   )
-}
-
-/** The name that a domain trades under. A page on a hosting platform has none: anyone can take any name there. */
-function getBrand(domain: string): string {
-  const parts = splitDomain(domain)
-  return parts && parts.suffix === splitDomain(domain, { privateSuffixes: true })?.suffix ? parts.label : ''
 }
 
 export async function readExploitedProducts(env: Env<'CORPUS'>, domain: string): Promise<Signal> {

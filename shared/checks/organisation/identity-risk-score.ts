@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { possibleMatchesSchema } from '../../corpus/kinds/victim-posts.ts'
 import { domainField } from '../../identifiers/fields.ts'
 import { countOf } from '../../platform/count-of.ts'
 import { usd } from '../../platform/money.ts'
@@ -28,6 +29,7 @@ export const identityRiskScore = defineCheck({
     risk_factors: z.array(z.string()),
     factors: z.array(factorSchema),
     summary: z.string(),
+    possible_matches: possibleMatchesSchema,
     recommendation: z.string(),
   }),
   example: { domain: 'example.com' },
@@ -50,7 +52,8 @@ export const identityRiskScore = defineCheck({
         risk_factors: explain(factors),
         factors,
         summary: `${domain} ${score === null ? 'could not be scored' : scored}.`,
-        recommendation: recommend(rating, coverage.degraded),
+        possible_matches: profile.ransomware_listing.possibleMatches,
+        recommendation: recommend(rating, coverage.degraded, profile.ransomware_listing),
       },
     }
   },

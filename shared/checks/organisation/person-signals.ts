@@ -1,9 +1,8 @@
-import { findSessions } from '../../corpus/kinds/sessions.ts'
 import { countOf } from '../../platform/count-of.ts'
 import { getHighestSeverity } from '../../platform/severity.ts'
 import type { CheckContext } from '../check.ts'
 import { lookUpBreaches, lookUpInfections } from '../identity/email-lookups.ts'
-import { describeSessions } from '../identity/sessions.ts'
+import { readSessions } from '../identity/sessions.ts'
 import { type Signal, toSignal } from './scoring.ts'
 import { byAge, byCount } from './strength.ts'
 import type { weights } from './weights.ts'
@@ -16,7 +15,7 @@ export async function readPersonSignals(context: CheckContext, email: string): P
   const [breaches, infections, sessions] = await Promise.all([
     lookUpBreaches(context, email),
     lookUpInfections(context, email),
-    findSessions(context.env, email),
+    readSessions(context.env, email),
   ])
   return {
     breached_address: toSignal(breaches.reading, ({ length }) =>
@@ -30,8 +29,8 @@ export async function readPersonSignals(context: CheckContext, email: string): P
       return { strength, detail: `The address is in ${countOf(logs.length, 'infostealer log')}.` }
     }),
     live_sessions: toSignal(sessions, (found) => {
-      const severity = getHighestSeverity(describeSessions(found))
-      const detail = `The address has ${countOf(found.length, 'live stolen session')}, the worst of them ${severity}.`
+      const severity = getHighestSeverity(found)
+      const detail = `The address has ${countOf(found.total, 'live stolen session')}, the worst of them ${severity}.`
       return severity && { strength: SESSION_STRENGTH[severity], detail }
     }),
   }

@@ -6,6 +6,7 @@ import type { CheckContext, CheckSources } from '../check.ts'
 import {
   judgeBreaches,
   judgeInfections,
+  type ListingSignal,
   readCorpusLookalikes,
   readCorpusMentions,
   readExploitedProducts,
@@ -18,7 +19,7 @@ import { dimensionSignals, type weights } from './weights.ts'
 type SignalName = keyof typeof weights.organisation
 
 /** All that is known of an organisation, by its domain. */
-export type Profile = Record<SignalName, Signal>
+export type Profile = Record<SignalName, Signal> & { ransomware_listing: ListingSignal }
 
 export const profileSources = {
   restsOn: ['hibp-catalogue', 'hudsonrock', 'victims', 'kev'],

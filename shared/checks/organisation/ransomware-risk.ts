@@ -1,13 +1,14 @@
 import * as z from 'zod'
-import { findMachineCredentials } from '../../corpus/kinds/machine-credentials.ts'
-import { summariseSessions } from '../../corpus/kinds/sessions.ts'
-import { findVictims } from '../../corpus/kinds/victims.ts'
+import { countUnder } from '../../corpus/kinds/by-domain.ts'
+import { possibleMatchesSchema } from '../../corpus/kinds/victim-posts.ts'
+import { findListings, isListed } from '../../corpus/kinds/victims.ts'
 import { domainField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { getDomainInfections } from '../../providers/hudson-rock.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { mapReading, valueOrNull } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
+import { CHECK_NAME } from './advice.ts'
 import { levelSchema } from './scoring.ts'
 import { byAge } from './strength.ts'
 
@@ -20,7 +21,7 @@ const RECOMMENDATIONS: Record<Level, string> = {
   MEDIUM:
     "It is not known to be listed, but infostealers infected its employees' devices, which is how many attacks begin. Reset their credentials.",
   LOW: 'It is on no leak site that this deployment follows. A victim who pays is often never listed.',
-  UNKNOWN: 'No verdict: the victim list is out of date, and does not hold this domain.',
+  UNKNOWN: 'No verdict: the victim list is incomplete, and does not hold this domain.',
 }
 
 export const ransomwareRisk = defineCheck({
@@ -29,7 +30,7 @@ export const ransomwareRisk = defineCheck({
   summary: 'Tells whether a ransomware group has listed an organisation, and whether stolen credentials came first.',
   description:
     '`pre_ransomware_ioc_count` counts stolen sessions, machine credentials and infected employees dated before the first listing. ' +
-    'A listing is the claim of a criminal group, not a confirmed incident.',
+    'A listing is the claim of a criminal group, not a confirmed incident. Most posts give only a name: one that fits the domain is a possible match, with `on_victim_list: null`.',
   price: usd(0.4),
   input: z.object({ domain: domainField }),
   output: z.object({
@@ -39,6 +40,7 @@ export const ransomwareRisk = defineCheck({
     first_seen: z.string().nullable(),
     pre_ransomware_ioc_count: z.int().nullable(),
     infected_employees: z.int().nullable(),
+    possible_matches: possibleMatchesSchema,
     risk_level: levelSchema,
     recommendation: z.string(),
   }),
@@ -46,20 +48,21 @@ export const ransomwareRisk = defineCheck({
   sources: { essential: ['victims'], enrichedBy: ['hudsonrock', 'sessions', 'machine_credentials'] },
   failures: [500],
   async run({ domain }, context) {
-    const list = requireAnswer(await findVictims(context.env, [domain]))
-    const victims = list.value
+    const list = requireAnswer(await findListings(context.env, [domain]))
+    const { victims = [], possibleMatches = [] } = list.value[0] ?? {}
+    const isNamed = possibleMatches.length > 0
     const firstSeen = victims[0]?.discovered ?? null
+    const listedAt = firstSeen ? Date.parse(firstSeen) : 0
     const [infections, sessions, credentials] = await Promise.all([
       getDomainInfections(context, domain),
-      summariseSessions(context.env, domain, firstSeen ? Date.parse(firstSeen) : 0),
-      findMachineCredentials(context.env, [domain]),
+      countUnder(context.env, 'sessions', [domain], 'before', listedAt),
+      countUnder(context.env, 'machine_credentials', [domain], 'before', listedAt),
     ])
     const isEarlier = (date: string | null) => Boolean(date && firstSeen && date < firstSeen)
     const counts = [
       // Only the latest infection has a date, so either all are known to be earlier, or none is.
       mapReading(infections, (found) => (isEarlier(found.last_employee_compromised) ? found.employees : 0)),
-      mapReading(sessions, (summary) => summary.earlier),
-      mapReading(credentials, (found) => found.filter(({ seenAt }) => isEarlier(seenAt)).length),
+      ...[sessions, credentials].map((reading) => mapReading(reading, ([count = 0]) => count)),
     ]
     const total = counts.reduce((sum, reading) => sum + (valueOrNull(reading) ?? 0), 0)
     // Records that the operator never imported are no gap, but a source that failed may hold some.
@@ -70,11 +73,11 @@ export const ransomwareRisk = defineCheck({
     const coverage = assess({
       restsOn: [list],
       enrichedBy: [infections, sessions, credentials],
-      flagged: Boolean(firstSeen || employees),
+      flagged: Boolean(firstSeen || isNamed || employees),
     })
     const getLevel = (): Level => {
       if (firstSeen) return earlier || byAge(victims.at(-1)?.discovered) === 1 ? 'CRITICAL' : 'HIGH'
-      if (employees) return 'MEDIUM'
+      if (isNamed || employees) return 'MEDIUM'
       return coverage.degraded ? 'UNKNOWN' : 'LOW'
     }
     const level = getLevel()
@@ -82,13 +85,14 @@ export const ransomwareRisk = defineCheck({
       ...coverage,
       data: {
         domain,
-        on_victim_list: firstSeen || !coverage.degraded ? firstSeen !== null : null,
+        on_victim_list: isListed(list),
         victim_groups: [...new Map(victims.map(({ group }) => [group.toLowerCase(), group])).values()],
         first_seen: firstSeen,
         pre_ransomware_ioc_count: earlier,
         infected_employees: employees,
+        possible_matches: possibleMatches,
         risk_level: level,
-        recommendation: RECOMMENDATIONS[level],
+        recommendation: isNamed && !firstSeen ? CHECK_NAME : RECOMMENDATIONS[level],
       },
     }
   },

@@ -9,8 +9,8 @@ test.each(Object.entries(weights))('the %s weights add up to 100', (_name, table
 })
 
 test.each([
-  [9, 'LOW', 'A', 'UNKNOWN', null],
-  [10, 'MEDIUM', 'B', 'MEDIUM', null],
+  [1, 'MEDIUM', 'B', 'MEDIUM', null],
+  [19, 'MEDIUM', 'B', 'MEDIUM', null],
   [20, 'MEDIUM', 'C', 'MEDIUM', 'C'],
   [30, 'HIGH', 'D', 'HIGH', 'D'],
   [60, 'CRITICAL', 'F', 'CRITICAL', 'F'],
@@ -20,5 +20,6 @@ test.each([
 })
 
 test('nothing found is 0, or when degraded no score at all', () => {
-  expect([rate([], false).score, rate([], true).score]).toEqual([0, null])
+  expect(rate([], false)).toMatchObject({ score: 0, level: 'LOW', grade: 'A' })
+  expect(rate([], true)).toMatchObject({ score: null, level: 'UNKNOWN', grade: null })
 })

@@ -34,11 +34,12 @@ export interface Rating {
 
 export const MAX_SCORE = 100
 
+/** Any finding flags the subject, so LOW and A are kept for a score of 0. */
 const bands = [
   { from: 60, level: 'CRITICAL', grade: 'F' },
   { from: 30, level: 'HIGH', grade: 'D' },
   { from: 20, level: 'MEDIUM', grade: 'C' },
-  { from: 10, level: 'MEDIUM', grade: 'B' },
+  { from: 1, level: 'MEDIUM', grade: 'B' },
 ] as const
 
 export function toSignal<T>(reading: Reading<T>, judge: (value: T) => Finding | null): Signal {

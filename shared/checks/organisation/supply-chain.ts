@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { possibleMatchesSchema } from '../../corpus/kinds/victim-posts.ts'
 import { getEmailDomain } from '../../identifiers/email.ts'
 import { domainField, emailField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
@@ -37,6 +38,7 @@ const vendorSchema = z.object({
   dark_web_score: z.int().nullable(),
   risk_level: z.enum(LEVELS),
   risk_factors: z.array(z.string()),
+  possible_matches: possibleMatchesSchema,
   recommendation: z.string(),
   degraded: z.boolean(),
 })
@@ -126,7 +128,8 @@ async function scoreVendor(context: CheckContext, domain: string): Promise<{ ven
     dark_web_score: rating.score,
     risk_level: rating.score === 0 ? 'CLEAN' : rating.level,
     risk_factors: explain(rating.factors),
-    recommendation: recommend(rating, degraded),
+    possible_matches: listing.possibleMatches,
+    recommendation: recommend(rating, degraded, listing),
     degraded,
   }
   return { vendor, evidence }

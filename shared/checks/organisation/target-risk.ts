@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { possibleMatchesSchema } from '../../corpus/kinds/victim-posts.ts'
 import { domainField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { assess } from '../../verdicts/coverage.ts'
@@ -23,6 +24,7 @@ export const targetRisk = defineCheck({
     target_risk_score: z.int().nullable(),
     probability_tier: levelSchema,
     signals: z.array(factorSchema),
+    possible_matches: possibleMatchesSchema,
     recommendation: z.string(),
   }),
   example: { domain: 'example.com' },
@@ -38,7 +40,8 @@ export const targetRisk = defineCheck({
         target_risk_score: rating.score,
         probability_tier: rating.level,
         signals: rating.factors,
-        recommendation: recommend(rating, coverage.degraded),
+        possible_matches: signals.ransomware_listing.possibleMatches,
+        recommendation: recommend(rating, coverage.degraded, signals.ransomware_listing),
       },
     }
   },

@@ -46,9 +46,12 @@ export async function identifyPage(
     findKits(env, id, profile),
     recordSighting(env, accountId, fingerprint, url ? getUrlHost(url) : ''),
   ])
-  const identification = identify(id, profile, kits, history)
+  const { evidence, ...identification } = identify(id, profile, kits, history)
   if (!profile) identification.report.evidence.summary = 'The page holds too little to tell it from others.'
-  return { ...identification, fingerprint }
+  // A fingerprint is worth having with no kit to compare it to. A page that is too plain to give one was not examined.
+  const restsOn = evidence.restsOn.filter(({ ok, status }) => (ok ? profile : status === 'failed'))
+  const examined = { restsOn, enrichedBy: [kits], flagged: evidence.flagged, examinedInput: profile !== null }
+  return { ...identification, evidence: examined, fingerprint }
 }
 
 /** An id is a hash, so a variant is recognised only where the caller has submitted its page. */
@@ -70,11 +73,10 @@ function identify(
   const match = describeKnown(imports[0]) ?? (profile && findVariant(profile, candidates))
   const count = failures.length > 0 ? null : imports.length + (valueOrNull(history)?.times ?? 0)
   return {
-    report: { fingerprint_id: id, ...(match ?? describeMiss(failures.length > 0)), sightings_count: count },
+    report: { fingerprint_id: id, ...(match ?? describeMiss(failures.length > 0, kits.ok)), sightings_count: count },
     imports,
     history: valueOrNull(history),
-    // With no kit imported, `unknown` is the whole truth. With kits that cannot be read, it is not.
-    evidence: { restsOn: failures, enrichedBy: [kits], flagged: Boolean(match), examinedInput: true },
+    evidence: { restsOn: [kits, ...failures], flagged: Boolean(match) },
   }
 }
 
@@ -98,8 +100,9 @@ function findVariant(profile: Profile, candidates: LabelledKit[]): Match | null 
   return { kit_family: kit.family, confidence, verdict: 'likely_variant', evidence }
 }
 
-function describeMiss(isUnreadable: boolean): Match {
-  const cause = isUnreadable ? 'The kit corpus could not be read.' : 'No labelled kit matches.'
+function describeMiss(isUnreadable: boolean, hasKits: boolean): Match {
+  const miss = hasKits ? 'No labelled kit matches.' : 'No kit has been labelled here.'
+  const cause = isUnreadable ? 'The kit corpus could not be read.' : miss
   const evidence = { summary: `${cause} That does not make it safe.`, matched_fingerprint_id: null, similarity: null }
   return { kit_family: null, confidence: 0, verdict: 'unknown', evidence }
 }

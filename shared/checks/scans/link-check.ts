@@ -15,6 +15,7 @@ export const linkCheck = defineCheck({
   output: linkReportSchema,
   example: { url: 'https://bad.example/login' },
   sources: { restsOn: ['indicators', 'webrisk'], enrichedBy: ['rdap'] },
+  searches: ['domain', 'url'],
   async run({ url }, context) {
     const { report, evidence } = await screenLink(context, url)
     return { ...assess(evidence), inconclusive: true, data: report }

@@ -16,7 +16,7 @@ export const scamkitFingerprint = defineCheck({
   description:
     'Send a url to fetch, or up to 4 MiB of html. With both, nothing is fetched and url says where the page was found. ' +
     'The page is parsed, and never run or stored. Its id survives changed text, brands, tokens, hosts and white space. ' +
-    'A verdict of unknown does not mean safe.',
+    'A verdict of unknown does not mean safe. A page that holds too little to tell it from others is not charged.',
   price: usd(0.5),
   input: z
     .object({ url: publicUrlField.nullish(), html: z.string().nullish() })
@@ -46,6 +46,7 @@ export const scamkitFingerprint = defineCheck({
     return {
       ...coverage,
       inconclusive: true,
+      undelivered: !fingerprint.profile,
       data: {
         ...report,
         signals: fingerprint.signals,

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { usd } from '../../platform/money.ts'
 import { toIso } from '../../platform/time.ts'
-import { assess } from '../../verdicts/coverage.ts'
+import { getCoverage, requireAnswer } from '../../verdicts/coverage.ts'
+import { hasFailed } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
 import { type Identification, identifyId, kitReportSchema } from './identify-kit.ts'
 
@@ -27,28 +28,32 @@ export const scamkitMatch = defineCheck({
   summary: 'Looks up a kit fingerprint: its family, and where it has been seen.',
   description:
     "Sightings are the operator's imports and your own submissions, never another customer's. " +
-    'An id that matches no labelled kit is unknown, which does not mean safe.',
+    'An id that matches no labelled kit is unknown, which does not mean safe. With no labelled kit at all, matched is null and the call is free.',
   price: usd(0.1),
   input: z.object({ fingerprint_id: fingerprintIdField }),
   output: kitReportSchema.extend({
-    matched: z.boolean(),
+    matched: z.boolean().nullable(),
     first_seen: z.string().nullable(),
     last_seen: z.string().nullable(),
     sightings: z.array(sightingSchema).describe('The latest first; of your own, those on the last 100 hosts'),
   }),
   example: { fingerprint_id: 'kit_b59785b7b3059c840b1ed8b0199f803447980eca981ef7de89a04c4f01902b04' },
-  sources: { enrichedBy: ['kits'] },
+  sources: { restsOn: ['kits'] },
   failures: [500],
   async run({ fingerprint_id: id }, context) {
     const identification = await identifyId(context, id)
     const { report, evidence, imports, history } = identification
     const sightings = listSightings(identification)
     const earliest = Math.min(history?.firstSeen ?? Number.POSITIVE_INFINITY, ...imports.map((kit) => kit.importedAt))
+    // With no kit imported, the caller's own sightings are still an answer, though no verdict.
+    const failures = evidence.restsOn.filter(hasFailed)
+    if (!evidence.flagged) failures.forEach(requireAnswer)
+    const coverage = getCoverage(evidence)
     return {
-      ...assess(evidence),
+      ...coverage,
       inconclusive: true,
       data: {
-        matched: evidence.flagged,
+        matched: coverage.flagged || (coverage.degraded ? null : false),
         ...report,
         first_seen: sightings.length > 0 ? toIso(earliest) : null,
         last_seen: sightings[0]?.last_seen ?? null,

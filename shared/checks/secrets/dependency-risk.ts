@@ -42,6 +42,7 @@ export const dependencyRisk = defineCheck({
     'not reach is unresolved and sets `truncated`; a repeated call gets further. An address that is stale at the ' +
     'registry screens clean.',
   price: usd(0.5),
+  longestList: 5000,
   input,
   output: z.object({
     packages_checked: z.int(),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { LLM_PROVIDERS } from '../../engines/secrets/rule.ts'
 import { domainField } from '../../identifiers/fields.ts'
+import { getTotal } from '../../platform/lists.ts'
 import { getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../platform/severity.ts'
 
 /** What every finding of a secret says about its type. */
@@ -25,6 +26,7 @@ export function domainsInput(
 export const summaryShape = {
   domains_checked: z.int(),
   found: z.boolean().nullable(),
+  findings_count: z.int(),
   highest_severity: z.enum([...SEVERITIES, 'UNKNOWN']).nullable(),
   recommendation: z.string(),
 }
@@ -36,16 +38,16 @@ export function summarise(
   degraded: boolean,
   advice: { found: string; clean: string },
 ): Summary {
-  const domains_checked = domains.length
+  const counts = { domains_checked: domains.length, findings_count: getTotal(findings) }
   if (findings.length > 0) {
     return {
-      domains_checked,
+      ...counts,
       found: true,
       highest_severity: getHighestSeverity(findings),
       recommendation: `${ROTATE} ${advice.found}`,
     }
   }
-  if (!degraded) return { domains_checked, found: false, highest_severity: null, recommendation: advice.clean }
+  if (!degraded) return { ...counts, found: false, highest_severity: null, recommendation: advice.clean }
   const recommendation = 'No verdict: nothing was found, but not every source was read in full. See consulted.'
-  return { domains_checked, found: null, highest_severity: 'UNKNOWN', recommendation }
+  return { ...counts, found: null, highest_severity: 'UNKNOWN', recommendation }
 }

@@ -27,12 +27,12 @@ export const llmCredentialExposure = defineCheck({
   failures: [500],
   async run({ domains }, { env }) {
     // An `llm_api_key` is of DeepSeek or of Qwen, and nothing in it says which.
-    const { coverage, findings } = await findStolenCredentials(
+    const { coverage, findings, types } = await findStolenCredentials(
       env,
       domains,
-      (finding) => finding.llm_provider !== null || finding.type === 'llm_api_key',
+      ({ llmProvider, type }) => llmProvider !== null || type === 'llm_api_key',
     )
-    const providers_affected = LLM_PROVIDERS.filter((name) => findings.some((finding) => finding.llm_provider === name))
+    const providers_affected = LLM_PROVIDERS.filter((name) => types.some(({ llmProvider }) => llmProvider === name))
     return {
       ...coverage,
       data: { ...summarise(domains, findings, coverage.degraded, advice), providers_affected, findings },

@@ -1,8 +1,13 @@
 import * as z from 'zod'
-import { findMachineCredentials, type MachineCredential } from '../../corpus/kinds/machine-credentials.ts'
-import { describeType } from '../../engines/secrets/describe.ts'
+import {
+  findMachineCredentials,
+  listCredentialTypes,
+  type MachineCredential,
+} from '../../corpus/kinds/machine-credentials.ts'
+import { describeType, type SecretType } from '../../engines/secrets/describe.ts'
 import type { Env } from '../../platform/env.ts'
-import { bySeverity } from '../../platform/severity.ts'
+import { type Counted, withTotal } from '../../platform/lists.ts'
+import { SEVERITIES } from '../../platform/severity.ts'
 import { assess, type Coverage, requireAnswer } from '../../verdicts/coverage.ts'
 import { llmProviderSchema, secretTypeShape } from './findings.ts'
 
@@ -22,15 +27,26 @@ export type StolenCredential = z.infer<typeof stolenCredentialSchema>
 export const STOLEN_ADVICE =
   'The machine that it was taken from may still be infected: clean it before issuing a new one.'
 
+interface StolenCredentials {
+  coverage: Coverage
+  findings: Counted<StolenCredential>
+  /** Of all the findings, also those past the end of the list. */
+  types: SecretType[]
+}
+
 /** The imported machine credentials at or under the domains, most severe first. */
 export async function findStolenCredentials(
   env: Env<'CORPUS'>,
   domains: string[],
-  isWanted: (finding: StolenCredential) => boolean = () => true,
-): Promise<{ coverage: Coverage; findings: StolenCredential[] }> {
-  const reading = requireAnswer(await findMachineCredentials(env, domains))
-  const findings = reading.value.map(toFinding).filter(isWanted).sort(bySeverity)
-  return { coverage: assess({ restsOn: [reading], flagged: findings.length > 0 }), findings }
+  isWanted: (type: SecretType) => boolean = () => true,
+): Promise<StolenCredentials> {
+  const types = requireAnswer(await listCredentialTypes(env, domains))
+    .value.map(describeType)
+    .filter(isWanted)
+  const tiers = SEVERITIES.map((severity) => types.filter((one) => one.severity === severity).map(({ type }) => type))
+  const reading = requireAnswer(await findMachineCredentials(env, domains, tiers))
+  const findings = withTotal(reading.value.map(toFinding), reading.value.total)
+  return { coverage: assess({ restsOn: [reading], flagged: findings.length > 0 }), findings, types }
 }
 
 function toFinding(record: MachineCredential): StolenCredential {

@@ -66,12 +66,30 @@ async function backFill(run: FeedRun): Promise<Omit<SyncResult, 'records'>> {
     failures = Number(run.cursor.failures ?? 0) + 1
   }
   Object.assign(run.cursor, { pending: pending.join(), failures })
-  if (pending.length === 0) return {}
+  if (pending.length === 0) return month === undefined ? reread(run) : {}
   const newest = new Date(Date.UTC(1970, Math.max(...pending) - 1970 * 12)).toISOString().slice(0, 7)
   return {
     gap: `History is incomplete: ${newest}${pending.length > 1 ? ` and ${pending.length - 1} more` : ''} still to load.`,
     ...(failures < QUICK_TRIES * pending.length && { continueInMs: STEP_PAUSE }),
   }
+}
+
+/**
+ * History that was loaded before titles were kept is read again, a month at a time from `rereadMonth` on. The list
+ * gives verdicts meanwhile. A month that fails waits for the next regular sync.
+ */
+async function reread(run: FeedRun): Promise<Omit<SyncResult, 'records'>> {
+  if (run.cursor.rereadMonth === undefined) return {}
+  const month = Number(run.cursor.rereadMonth)
+  try {
+    await loadFromFirst(run, listMonthRequests(run, month), { mayBeEmpty: true })
+  } catch (error) {
+    if (error instanceof FeedError) return {}
+    throw error
+  }
+  const isDone = month >= toMonths(run.startedAt)
+  run.cursor.rereadMonth = isDone ? undefined : month + 1
+  return isDone ? {} : { continueInMs: STEP_PAUSE }
 }
 
 /** The recent list reaches back only days, so after a pause the months since then are loaded again. */

@@ -8,23 +8,30 @@ import { getFeedStates, INTERVALS_UNTIL_STALE } from './state.ts'
 
 /** Brings the corpus in line with the settings, which may have changed since the feeds were synced. */
 export async function reconcileFeeds(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>): Promise<void> {
-  await resetStaleness(env)
+  await env.CORPUS.batch([declareFeeds(env), resetStaleness(env)])
   for (const { name, restricted, lease_until } of (await getFeedStates(env)).values()) {
     if (restricted && !mayUseNonCommercial(name, env) && lease_until < Date.now()) await withdraw(env, name)
   }
 }
 
+/** Tells the Workers that read the corpus which feeds are switched on, and what they bring. */
+function declareFeeds(env: Env<'CORPUS' | 'JOBS'>): D1PreparedStatement {
+  const feeds = listEnabledFeeds(env).map(({ name, part, types }) => [name, part, types])
+  const read = (index: number) => `(SELECT value ->> ${index} FROM json_each(?1) WHERE value ->> 0 = name)`
+  const declared = `(${read(1)}, coalesce(${read(2)}, types))`
+  const sql = `UPDATE feeds SET (part, types) = ${declared} WHERE (part, types) IS NOT ${declared}`
+  return env.CORPUS.prepare(sql).bind(JSON.stringify(feeds))
+}
+
 /** Only a feed that is switched on can go stale. One with a gap is stale at once. */
-async function resetStaleness(env: Env<'CORPUS' | 'JOBS'>): Promise<void> {
+function resetStaleness(env: Env<'CORPUS' | 'JOBS'>): D1PreparedStatement {
   const lifetimes = listEnabledFeeds(env).map((feed) => [feed.part, feed.name, INTERVALS_UNTIL_STALE * feed.intervalMs])
   const staleAt = `loaded_at + (SELECT gap IS NULL FROM feeds WHERE name = source)
     * (SELECT value ->> 2 FROM json_each(?1) WHERE value ->> 0 = part AND value ->> 1 = source)`
-  await env.CORPUS.prepare(
+  return env.CORPUS.prepare(
     `UPDATE loads SET stale_at = ${staleAt}
      WHERE source IN (SELECT name FROM feeds WHERE last_success IS NOT NULL) AND stale_at IS NOT ${staleAt}`,
-  )
-    .bind(JSON.stringify(lifetimes))
-    .run()
+  ).bind(JSON.stringify(lifetimes))
 }
 
 /** Erases data that may no longer be served. A feed that has another source starts over from that one. */

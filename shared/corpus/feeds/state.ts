@@ -17,6 +17,8 @@ export interface FeedState {
   records: number
   skipped: number
   cursor: string
+  part: string | null
+  types: string | null
 }
 
 /** A feed is stale once it has gone this many intervals without a good sync. */

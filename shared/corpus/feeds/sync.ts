@@ -43,11 +43,19 @@ function takeLease(env: Env<'CORPUS'>, feed: Feed): Promise<Claim | null> {
   return env.CORPUS.prepare(
     `UPDATE feeds SET wanted_at = NULL, lease = ?2, lease_until = ?3 + ${LEASE}, last_attempt = ?3,
        attempts = attempts + 1, next_at = ?3 + min(${FIRST_RETRY} << min(attempts, 20), ?4),
-       restricted = max(restricted, ?6)
+       restricted = max(restricted, ?6), part = ?5, types = coalesce(?7, types)
      WHERE name = ?1 AND wanted_at IS NOT NULL AND lease_until < ?3
      RETURNING *, EXISTS (SELECT 1 FROM loads WHERE part = ?5 AND source = ?1) AS is_loaded`,
   )
-    .bind(feed.name, crypto.randomUUID(), Date.now(), longestRetry, feed.part, Number(isRestricted))
+    .bind(
+      feed.name,
+      crypto.randomUUID(),
+      Date.now(),
+      longestRetry,
+      feed.part,
+      Number(isRestricted),
+      feed.types ? JSON.stringify(feed.types) : null,
+    )
     .first<Claim>()
 }
 
@@ -74,6 +82,9 @@ function createRun(env: FeedRun['env'], claim: Claim): FeedRun {
 /** A request that came during this sync keeps its `force`. */
 const RELEASE = 'lease = NULL, lease_until = 0, forced = forced AND wanted_at IS NOT NULL'
 
+const HELD_TYPES = `SELECT json_group_array(DISTINCT i.type)
+  FROM sightings s CROSS JOIN indicators i ON i.id = s.indicator_id WHERE s.source = ?1`
+
 async function recordSuccess(feed: Feed, claim: Claim, run: FeedRun, result: SyncResult): Promise<void> {
   const { env, skipped } = run
   const { records, gap = null, continueInMs = feed.intervalMs } = result
@@ -85,6 +96,7 @@ async function recordSuccess(feed: Feed, claim: Claim, run: FeedRun, result: Syn
       now,
       gap ? now : now + INTERVALS_UNTIL_STALE * feed.intervalMs,
     ),
+    ...(feed.part === 'indicators' && !feed.types ? [updateLeased(env, claim, `types = (${HELD_TYPES})`)] : []),
     updateLeased(
       env,
       claim,

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { parseDomain, splitDomain } from '../../identifiers/domain.ts'
 import { attempt } from '../../identifiers/invalid.ts'
 import { writeRecords } from '../import.ts'
+import { writeVictimPosts } from '../kinds/victim-posts.ts'
 import { type Chunks, download, type FeedRequest } from './download.ts'
 import { type FeedRun, malformed, requireRecords } from './feed.ts'
 import { optionalText } from './fields.ts'
@@ -20,20 +21,22 @@ const post = z
   })
   .transform((row) => ({
     domain: [row.domain, row.website, row.victim, row.post_title].map(readVictimDomain).find(Boolean),
+    title: row.victim || row.post_title,
     // The trackers differ in case, among other things.
     group: (row.group || row.group_name).toLowerCase(),
     discovered: row.discovered,
   }))
 type Post = z.infer<typeof post>
 
-/** Stores the victims of one reply that have a domain, and returns how many those are. */
+/** Stores the victims of one reply by their domain or else by their name, and returns how many those are. */
 export async function loadVictims(run: FeedRun, request: FeedRequest, { mayBeEmpty = false } = {}): Promise<number> {
   const posts = await download(run, request, (body) => readPosts(run, body))
   if (!mayBeEmpty) requireRecords(posts.length)
-  const named = posts.filter(({ domain }) => domain)
-  const { imported } = await writeRecords(run.env, 'victim', named, { source: run.name })
-  run.skipped += posts.length - imported
-  return imported
+  const { located = [], named = [] } = Object.groupBy(posts, ({ domain }) => (domain ? 'located' : 'named'))
+  const { imported } = await writeRecords(run.env, 'victim', located, { source: run.name })
+  const stored = imported + (await writeVictimPosts(run.env, named, run.name))
+  run.skipped += posts.length - stored
+  return stored
 }
 
 /** A list of posts, bare or as the member `victims`. */

@@ -1,5 +1,6 @@
 import type { IndicatorType } from '../../identifiers/indicator.ts'
 import type { Env } from '../../platform/env.ts'
+import { type Counted, fromCountedRows } from '../../platform/lists.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { readPart } from '../corpus.ts'
 import { HIT_COLUMNS, type HitRow, type IndicatorHit, toHit } from './hit.ts'
@@ -13,14 +14,16 @@ export async function findRelatedIndicators(
   by: 'malware' | 'actor',
   name: string,
   limit: number,
-): Promise<Reading<IndicatorHit[]>> {
+): Promise<Reading<Counted<IndicatorHit>>> {
+  const related = `FROM sightings s CROSS JOIN indicators i ON i.id = s.indicator_id
+    WHERE s.${by} = ?2 AND s.expires_at > ?1 AND i.value <> ''`
   const query = env.CORPUS.prepare(
-    `SELECT ${HIT_COLUMNS} FROM indicators i WHERE i.id IN (
-      SELECT DISTINCT s.indicator_id FROM sightings s CROSS JOIN indicators i ON i.id = s.indicator_id
-      WHERE s.${by} = ?2 AND s.expires_at > ?1 AND i.value <> '' ORDER BY s.indicator_id DESC LIMIT ?3
-    ) ORDER BY i.id DESC`,
+    `SELECT ${HIT_COLUMNS}, (SELECT count(DISTINCT s.indicator_id) ${related}) AS total FROM indicators i
+    WHERE i.id IN (SELECT DISTINCT s.indicator_id ${related} ORDER BY s.indicator_id DESC LIMIT ?3) ORDER BY i.id DESC`,
   ).bind(Date.now(), name, limit)
-  return mapReading(await readPart<HitRow>(env, 'indicators', query), (rows) => rows.map(toHit))
+  return mapReading(await readPart<HitRow & { total: number }>(env, 'indicators', query), (rows) =>
+    fromCountedRows(rows, toHit),
+  )
 }
 
 export interface Attribution {

@@ -18,7 +18,7 @@ export type Span = [from: string, to: string]
 /** Sorts after every character that can follow a host in a key. */
 const AFTER = '~'
 
-const isAddress = (host: string) => /:|\.\d+$/.test(host)
+export const isAddress = (host: string): boolean => /:|\.\d+$/.test(host)
 
 export function isPersonal(type: IndicatorType): boolean {
   return type === 'email' || type === 'phone'

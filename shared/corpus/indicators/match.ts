@@ -1,60 +1,91 @@
-import type { Indicator } from '../../identifiers/indicator.ts'
+import type { Indicator, IndicatorType } from '../../identifiers/indicator.ts'
+import { getUrlHost } from '../../identifiers/url.ts'
 import type { Env } from '../../platform/env.ts'
+import { type Counted, fromCountedRows } from '../../platform/lists.ts'
 import { getVault } from '../../platform/vault.ts'
-import { mapReading, type Reading } from '../../verdicts/reading.ts'
-import { readPart } from '../corpus.ts'
+import { mapReading, type Reading, valueOrNull } from '../../verdicts/reading.ts'
+import { narrow, readPart, viewPart } from '../corpus.ts'
 import { selectLostKey } from '../keyed.ts'
 import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, toHit } from './hit.ts'
-import { getCoveringKeys, getSpan, isPersonal } from './keys.ts'
+import { getCoveringKeys, getSpan, isAddress, isPersonal } from './keys.ts'
 
 const MATCH = `SELECT i.key, ${HIT_COLUMNS}
   FROM json_each(?2) wanted CROSS JOIN indicators i ON i.key = wanted.value WHERE ${IS_LIVE}`
 
+const ADDRESSES: IndicatorType[] = ['ip', 'cidr']
+
+/**
+ * The types among which this indicator would have been listed. A list of addresses may flag a URL on one of them, but
+ * is no place to look for URLs.
+ */
+function getCoveringTypes({ type, value }: Indicator): IndicatorType[] {
+  if (type === 'ip') return ADDRESSES
+  return type === 'url' && !isAddress(getUrlHost(value)) ? ['url', 'domain'] : [type]
+}
+
+/** The types that could be listed above, at or under a domain, an address or a range. */
+function getNearbyTypes({ type }: Indicator): IndicatorType[] {
+  return type === 'domain' ? ['domain', 'url'] : ADDRESSES
+}
+
 /** For each indicator, in the order asked, the live rows that cover it, the most specific first. */
-async function readCovering(env: Env<'CORPUS'>, indicators: Indicator[]): Promise<Reading<HitRow[][]>> {
+async function readCovering(env: Env<'CORPUS'>, indicators: Indicator[], kinds: IndicatorType[]) {
   const vault = getVault(env)
   const covers = indicators.map((indicator) => getCoveringKeys(vault, indicator))
   const query = env.CORPUS.prepare(MATCH).bind(Date.now(), JSON.stringify([...new Set(covers.flat())]))
   const hashed = new Set(indicators.filter(({ type }) => isPersonal(type)).map(({ type }) => `${type}:`))
   const lostKey = hashed.size > 0 ? selectLostKey(env, 'indicators', 'key', [...hashed]) : undefined
-  return mapReading(await readPart<HitRow & { key: string }>(env, 'indicators', query, lostKey), (rows) => {
-    const listed = new Map(rows.map((row) => [row.key, row]))
-    return covers.map((keys) => keys.flatMap((key) => listed.get(key) ?? []))
-  })
+  const view = await viewPart<HitRow & { key: string }>(env, 'indicators', query, { kinds, lostKey })
+  const listed = new Map(valueOrNull(view)?.rows.map((row) => [row.key, row]))
+  const hits = indicators.map(({ value }, index) =>
+    (covers[index] ?? [])
+      .flatMap((key) => listed.get(key) ?? [])
+      .map((row) => toHit({ ...row, value: row.value || value })),
+  )
+  return { view, hits }
 }
 
 /**
  * The most specific live listing that flags each of up to 200 indicators, or null, in the order asked. A range flags
  * what is inside it, a domain its subdomains, either the URLs on it, and a URL only itself under either scheme.
+ * Each has its own reading, since the corpus may hold one type and lack another.
  */
+export async function matchEachIndicator(
+  env: Env<'CORPUS'>,
+  indicators: Indicator[],
+): Promise<Reading<IndicatorHit | null>[]> {
+  const { view, hits } = await readCovering(env, indicators, indicators.flatMap(getCoveringTypes))
+  return indicators.map((indicator, index) => {
+    const hit = hits[index]?.[0] ?? null
+    return narrow(view, hit, { kinds: getCoveringTypes(indicator), isKeyed: isPersonal(indicator.type), isHit: !!hit })
+  })
+}
+
+/** As `matchEachIndicator`, with one reading: for indicators of one type, or for one subject's names, such as a file's hashes. */
 export async function matchIndicators(
   env: Env<'CORPUS'>,
   indicators: Indicator[],
 ): Promise<Reading<(IndicatorHit | null)[]>> {
-  return mapReading(await readCovering(env, indicators), (covering) =>
-    indicators.map(({ value }, index) => {
-      const row = covering[index]?.[0]
-      return row ? toHit({ ...row, value: row.value || value }) : null
-    }),
-  )
+  const kinds = [...new Set(indicators.flatMap(getCoveringTypes))]
+  const { view, hits } = await readCovering(env, indicators, kinds)
+  const nearest = hits.map(([hit]) => hit ?? null)
+  return narrow(view, nearest, { kinds, isKeyed: true, isHit: nearest.some(Boolean) })
 }
 
 export async function matchIndicator(env: Env<'CORPUS'>, indicator: Indicator): Promise<Reading<IndicatorHit | null>> {
   return mapReading(await matchIndicators(env, [indicator]), ([hit]) => hit ?? null)
 }
 
-/** Every listing that covers an asset, where `matchIndicators` gives only the nearest. */
-export async function findIndicatorsAbove(
-  env: Env<'CORPUS'>,
-  assets: Indicator[],
-): Promise<Reading<[string, IndicatorHit[]][]>> {
-  return mapReading(await readCovering(env, assets), (covering) =>
-    assets.map(({ value }, index) => [value, covering[index]?.map(toHit) ?? []]),
-  )
+/** For each asset, every listing that covers it. Its reading also speaks for what may be under it. */
+export async function findIndicatorsAbove(env: Env<'CORPUS'>, assets: Indicator[]): Promise<Reading<IndicatorHit[]>[]> {
+  const { view, hits } = await readCovering(env, assets, assets.flatMap(getNearbyTypes))
+  return assets.map((asset, index) => narrow(view, hits[index] ?? [], { kinds: getNearbyTypes(asset), isHit: false }))
 }
 
-const UNDER = `SELECT span.key AS asked, ${HIT_COLUMNS} FROM json_each(?2) span CROSS JOIN indicators i ON i.id IN (
-  SELECT i.id FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1 AND ${IS_LIVE} LIMIT ?3)`
+const IN_SPAN = `FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1 AND ${IS_LIVE}`
+const UNDER = `WITH spans AS MATERIALIZED (SELECT key, value, (SELECT count(*) ${IN_SPAN}) AS total FROM json_each(?2) span)
+  SELECT span.key AS asked, total, ${HIT_COLUMNS}
+  FROM spans span CROSS JOIN indicators i ON i.id IN (SELECT i.id ${IN_SPAN} LIMIT ?3)`
 
 /**
  * For each domain, address or range, in the order asked: up to `limit` live indicators at or under it, URLs included.
@@ -64,12 +95,13 @@ export async function findIndicatorsUnder(
   env: Env<'CORPUS'>,
   assets: Indicator[],
   limit: number,
-): Promise<Reading<IndicatorHit[][]>> {
+): Promise<Reading<Counted<IndicatorHit>[]>> {
   const query = env.CORPUS.prepare(UNDER).bind(Date.now(), JSON.stringify(assets.map(getSpan)), limit)
-  return mapReading(await readPart<HitRow & { asked: number }>(env, 'indicators', query), (rows) => {
-    const byAsset = Map.groupBy(rows, (row) => row.asked)
-    return assets.map((_, index) => byAsset.get(index)?.map(toHit) ?? [])
-  })
+  const kinds = [...new Set(assets.flatMap(getNearbyTypes))]
+  const view = await viewPart<HitRow & { asked: number; total: number }>(env, 'indicators', query, { kinds })
+  const byAsset = Map.groupBy(valueOrNull(view)?.rows ?? [], (row) => row.asked)
+  const hits = assets.map((_, index) => fromCountedRows(byAsset.get(index) ?? [], toHit))
+  return narrow(view, hits, { kinds, isHit: byAsset.size > 0 })
 }
 
 const BY_NAME = `SELECT ${HIT_COLUMNS} FROM domain_names CROSS JOIN indicators i ON i.id = domain_names.rowid
@@ -83,5 +115,5 @@ export async function findDomainsContaining(
 ): Promise<Reading<IndicatorHit[]>> {
   const anyOf = fragments.map((fragment) => `"${fragment.replaceAll('"', '""')}"`).join(' OR ')
   const query = env.CORPUS.prepare(BY_NAME).bind(Date.now(), anyOf || '""', limit)
-  return mapReading(await readPart<HitRow>(env, 'indicators', query), (rows) => rows.map(toHit))
+  return mapReading(await readPart<HitRow>(env, 'indicators', query, { kinds: ['domain'] }), (rows) => rows.map(toHit))
 }

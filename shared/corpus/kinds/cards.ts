@@ -43,7 +43,7 @@ export async function findCard(
     WHERE card_hash IN (SELECT value FROM json_each(?)) ORDER BY seen LIMIT 1`,
   ).bind(JSON.stringify(vault.indexes(PURPOSE, panHash)))
   const lostKey = selectLostKey(env, 'cards', 'card_hash')
-  return mapReading(await readPart<{ sealed: string; seen: number }>(env, 'cards', query, lostKey), ([row]) =>
+  return mapReading(await readPart<{ sealed: string; seen: number }>(env, 'cards', query, { lostKey }), ([row]) =>
     row ? { last4: vault.open(PURPOSE, row.sealed), firstSeen: toIso(row.seen) } : null,
   )
 }

@@ -1,4 +1,5 @@
 import type { Env } from '../../platform/env.ts'
+import { type Counted, fromCountedRows, LONGEST_LIST } from '../../platform/lists.ts'
 import { toIso } from '../../platform/time.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
@@ -24,11 +25,20 @@ export interface Chatter {
   reference: string | null
 }
 
-/** Mentions of one CVE, the earliest first. */
-export async function findChatter(env: Env<'CORPUS'>, cveId: string): Promise<Reading<Chatter[]>> {
-  const query = env.CORPUS.prepare('SELECT source, seen_at, reference FROM chatter WHERE cve_id = ? ORDER BY seen_at')
-  type Row = { source: string; seen_at: number; reference: string }
+const FIND = `SELECT * FROM (
+    SELECT source, seen_at, reference, count(*) OVER () AS total FROM chatter WHERE cve_id = ?
+    ORDER BY row_number() OVER (PARTITION BY source ORDER BY seen_at), seen_at LIMIT ${LONGEST_LIST})
+  ORDER BY seen_at`
+
+/** Mentions of one CVE, the earliest first. Of too many, the earliest of each source. */
+export async function findChatter(env: Env<'CORPUS'>, cveId: string): Promise<Reading<Counted<Chatter>>> {
+  const query = env.CORPUS.prepare(FIND)
+  type Row = { source: string; seen_at: number; reference: string; total: number }
   return mapReading(await readPart<Row>(env, 'chatter', query.bind(cveId)), (rows) =>
-    rows.map((row) => ({ source: row.source, seenAt: toIso(row.seen_at), reference: row.reference || null })),
+    fromCountedRows(rows, (row) => ({
+      source: row.source,
+      seenAt: toIso(row.seen_at),
+      reference: row.reference || null,
+    })),
   )
 }

@@ -1,4 +1,5 @@
 import type { Env } from '../../platform/env.ts'
+import { LONGEST_LIST } from '../../platform/lists.ts'
 import { getVault } from '../../platform/vault.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
@@ -44,21 +45,25 @@ export interface IdentityLinks {
   phones: string[]
   domains: string[]
   sources: string[]
+  /** How many more phones and domains there are. They are encrypted, so which of the two is not known. */
+  unread: number
 }
 
 export async function findIdentityLinks(env: Env<'CORPUS'>, email: string): Promise<Reading<IdentityLinks>> {
   const query = env.CORPUS.prepare(
-    'SELECT sealed, source FROM identity_links WHERE email_hash IN (SELECT value FROM json_each(?)) ORDER BY rowid',
+    `SELECT sealed, json_group_array(source) AS sources, count(*) OVER () AS total FROM identity_links
+    WHERE email_hash IN (SELECT value FROM json_each(?)) GROUP BY link_hash ORDER BY min(rowid) LIMIT ${LONGEST_LIST}`,
   ).bind(JSON.stringify(getLinkHashes(env, email)))
   const lostKey = selectLostKey(env, 'identity_links', 'email_hash')
   return mapReading(
-    await readPart<{ sealed: string; source: string }>(env, 'identity_links', query, lostKey),
+    await readPart<{ sealed: string; sources: string; total: number }>(env, 'identity_links', query, { lostKey }),
     (rows) => {
       const links = [...new Set(rows.map((row) => getVault(env).open(PURPOSE, row.sealed)))]
       return {
         phones: links.filter((link) => link.startsWith('+')),
         domains: links.filter((link) => !link.startsWith('+')),
-        sources: [...new Set(rows.map((row) => row.source))],
+        sources: [...new Set(rows.flatMap((row): string[] => JSON.parse(row.sources)))],
+        unread: (rows[0]?.total ?? 0) - rows.length,
       }
     },
   )

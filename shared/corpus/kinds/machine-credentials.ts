@@ -1,4 +1,5 @@
 import type { Env } from '../../platform/env.ts'
+import { type Counted, fromCountedRows, LONGEST_LIST } from '../../platform/lists.ts'
 import { toIso } from '../../platform/time.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
@@ -40,20 +41,36 @@ type Row = Pick<MachineCredential, 'type' | 'fingerprint' | 'preview' | 'source'
   hostKey: string
   seen: number
   ingested: number
+  total: number
 }
 
-/** The stolen credentials at or under each domain, in the order asked. */
+/** The types of the stolen credentials at or under the domains. */
+export async function listCredentialTypes(env: Env<'CORPUS'>, domains: string[]): Promise<Reading<string[]>> {
+  const query = env.CORPUS.prepare(
+    `SELECT DISTINCT machine_credentials.type FROM ${underDomains('machine_credentials')}`,
+  )
+  const reading = await readPart<{ type: string }>(env, 'machine_credentials', query.bind(toSpans(domains)))
+  return mapReading(reading, (rows) => rows.map(({ type }) => type))
+}
+
+/**
+ * The stolen credentials at or under the domains whose type is in one of `tiers`: tier by tier, then in the order of
+ * the domains, and the latest first.
+ */
 export async function findMachineCredentials(
   env: Env<'CORPUS'>,
   domains: string[],
-): Promise<Reading<MachineCredential[]>> {
+  tiers: string[][],
+): Promise<Reading<Counted<MachineCredential>>> {
+  const tier = `CASE ${tiers.map((_, index) => `WHEN machine_credentials.type IN (SELECT value FROM json_each(?2, '$[${index}]')) THEN ${index}`).join(' ')} END`
   const query = env.CORPUS.prepare(
     `SELECT span.key AS span, host_key AS hostKey, machine_credentials.type, fingerprint, preview, source,
-      coalesce(seen_at, ingested_at) AS seen, ingested_at AS ingested
-    FROM ${underDomains('machine_credentials')} ORDER BY span.key, seen DESC`,
-  ).bind(toSpans(domains))
+      coalesce(seen_at, ingested_at) AS seen, ingested_at AS ingested, ${tier} AS tier, count(*) OVER () AS total
+    FROM ${underDomains('machine_credentials')} WHERE tier IS NOT NULL
+    ORDER BY tier, span.key, seen DESC LIMIT ${LONGEST_LIST}`,
+  ).bind(toSpans(domains), JSON.stringify(tiers))
   return mapReading(await readPart<Row>(env, 'machine_credentials', query), (rows) =>
-    rows.map(({ span, hostKey, seen, ingested, ...row }) => ({
+    fromCountedRows(rows, ({ span, hostKey, seen, ingested, ...row }) => ({
       asked: domains[span] ?? '',
       domain: toDomain(hostKey),
       ...row,

@@ -1,15 +1,15 @@
 import { getEmailDomain } from '../../identifiers/email.ts'
 import type { Env } from '../../platform/env.ts'
+import { type Counted, fromCountedRows, LONGEST_LIST } from '../../platform/lists.ts'
 import { toIso } from '../../platform/time.ts'
 import { getVault } from '../../platform/vault.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
-import { readPart } from '../corpus.ts'
+import { readPart, type Scope } from '../corpus.ts'
 import { getHostKey } from '../indicators/keys.ts'
 import { selectLostKey } from '../keyed.ts'
 import type { CorpusRecord } from '../records.ts'
 import { mergeTime, NEVER, rekey } from '../rows.ts'
-import { toSpans, underDomains } from './by-domain.ts'
 import type { Store } from './kind.ts'
 
 export function getSessionHashes(env: Env, email: string): string[] {
@@ -58,57 +58,31 @@ export interface StolenSession {
   ingestedAt: string
 }
 
-/** An address's sessions that have not expired, the latest import first. */
+export interface SessionSearch {
+  agenticOnly?: boolean
+  /** Sessions at or under these domains come first, by the rank of the first that fits. */
+  ranks?: [domain: string, rank: number][]
+}
+
+const FIND = `SELECT domain, session_type AS sessionType, cookie_name AS cookieName, source,
+    coalesce(seen_at, ingested_at) AS seenAt, ingested_at AS ingestedAt, count(*) OVER () AS total
+  FROM sessions WHERE email_hash IN (SELECT value FROM json_each(?1)) AND expires_at > ?2 AND agentic >= ?3
+  ORDER BY (SELECT value FROM json_each(?4) WHERE '.' || domain LIKE key LIMIT 1) NULLS LAST, ingested_at DESC, id
+  LIMIT ${LONGEST_LIST}`
+
+/** An address's sessions that have not expired: by rank, then the latest import first. */
 export async function findSessions(
   env: Env<'CORPUS'>,
   email: string,
-  { agenticOnly = false } = {},
-): Promise<Reading<StolenSession[]>> {
-  const query = env.CORPUS.prepare(
-    `SELECT domain, session_type AS sessionType, cookie_name AS cookieName, source,
-      coalesce(seen_at, ingested_at) AS seenAt, ingested_at AS ingestedAt
-    FROM sessions WHERE email_hash IN (SELECT value FROM json_each(?)) AND expires_at > ? AND agentic >= ?
-    ORDER BY ingested_at DESC, id`,
-  ).bind(JSON.stringify(getSessionHashes(env, email)), Date.now(), Number(agenticOnly))
-  type Row = Omit<StolenSession, 'seenAt' | 'ingestedAt'> & { seenAt: number; ingestedAt: number }
-  return mapReading(await readPart<Row>(env, 'sessions', query, selectLostKey(env, 'sessions', 'email_hash')), (rows) =>
-    rows.map((row) => ({ ...row, seenAt: toIso(row.seenAt), ingestedAt: toIso(row.ingestedAt) })),
+  { agenticOnly = false, ranks = [] }: SessionSearch = {},
+): Promise<Reading<Counted<StolenSession>>> {
+  const patterns = JSON.stringify(Object.fromEntries(ranks.map(([domain, rank]) => [`%.${domain}`, rank])))
+  const hashes = JSON.stringify(getSessionHashes(env, email))
+  const query = env.CORPUS.prepare(FIND).bind(hashes, Date.now(), Number(agenticOnly), patterns)
+  type Row = Omit<StolenSession, 'seenAt' | 'ingestedAt'> & Record<'seenAt' | 'ingestedAt' | 'total', number>
+  const scope: Scope = { lostKey: selectLostKey(env, 'sessions', 'email_hash') }
+  if (agenticOnly) scope.kinds = ['agentic_session']
+  return mapReading(await readPart<Row>(env, 'sessions', query, scope), (rows) =>
+    fromCountedRows(rows, (row) => ({ ...row, seenAt: toIso(row.seenAt), ingestedAt: toIso(row.ingestedAt) })),
   )
-}
-
-export interface SessionSummary {
-  /** Expired ones too. */
-  total: number
-  live: number
-  /** Addresses that have a record. */
-  people: number
-  /** Records dated before `before`. */
-  earlier: number
-  firstSeen: string | null
-  lastSeen: string | null
-}
-
-/** The stolen sessions of addresses at or under an organisation's domain. `before` is in epoch ms. */
-export async function summariseSessions(
-  env: Env<'CORPUS'>,
-  domain: string,
-  before = 0,
-): Promise<Reading<SessionSummary>> {
-  const query = env.CORPUS.prepare(
-    `SELECT count(*) AS total, count(*) FILTER (WHERE expires_at > ?2) AS live, count(DISTINCT email_hash) AS people,
-      count(*) FILTER (WHERE coalesce(seen_at, ingested_at) < ?3) AS earlier,
-      min(coalesce(seen_at, ingested_at)) AS first, max(coalesce(seen_at, ingested_at)) AS last
-    FROM ${underDomains('sessions')}`,
-  ).bind(toSpans([domain]), Date.now(), before)
-  return mapReading(await readPart<Record<string, number>>(env, 'sessions', query), ([row = {}]) => {
-    const { total = 0, live = 0, people = 0, earlier = 0, first = 0, last = 0 } = row
-    return {
-      total,
-      live,
-      people,
-      earlier,
-      firstSeen: total ? toIso(first) : null,
-      lastSeen: total ? toIso(last) : null,
-    }
-  })
 }

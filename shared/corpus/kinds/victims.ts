@@ -1,7 +1,8 @@
 import { getDomainAncestry } from '../../identifiers/domain.ts'
 import type { Env } from '../../platform/env.ts'
 import { toIso } from '../../platform/time.ts'
-import { mapReading, type Reading } from '../../verdicts/reading.ts'
+import { getPresence } from '../../verdicts/presence.ts'
+import { mapReading, type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import { bindRows } from '../bulk.ts'
 import { readPart } from '../corpus.ts'
 import { getHostKey, toDomain } from '../indicators/keys.ts'
@@ -9,6 +10,7 @@ import type { CorpusRecord } from '../records.ts'
 import { mergeTime } from '../rows.ts'
 import { toSpans, underDomains } from './by-domain.ts'
 import type { Store } from './kind.ts'
+import { findPossibleVictims, type PossibleMatch } from './victim-posts.ts'
 
 const ADD = `INSERT INTO victims (host_key, group_name, discovered, source)
   SELECT value ->> 0, value ->> 1, value ->> 2, ?2 FROM json_each(?1) WHERE true
@@ -56,4 +58,28 @@ export async function findVictims(env: Env<'CORPUS'>, domains: string[]): Promis
       source: row.source,
     })),
   )
+}
+
+export interface Listings {
+  victims: Victim[]
+  possibleMatches: PossibleMatch[]
+}
+
+/** All that the leak sites say of each domain, in the order asked: by the domain itself, and by its name. */
+export async function findListings(env: Env<'CORPUS'>, domains: string[]): Promise<Reading<Listings[]>> {
+  const [located, named] = await Promise.all([findVictims(env, domains), findPossibleVictims(env, domains)])
+  if (!named.ok) return named
+  return mapReading(located, (victims) => {
+    const byDomain = Map.groupBy(victims, ({ asked }) => asked)
+    return domains.map((domain, index) => ({
+      victims: byDomain.get(domain) ?? [],
+      possibleMatches: named.value[index] ?? [],
+    }))
+  })
+}
+
+/** For one domain. Null where the list could not say, and where only a name matched. */
+export function isListed(reading: Reading<Listings[]>): boolean | null {
+  const presence = getPresence(reading, ([found]) => Boolean(found?.victims.length))
+  return presence === false && valueOrNull(reading)?.[0]?.possibleMatches.length ? null : presence
 }

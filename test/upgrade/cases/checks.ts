@@ -9,6 +9,8 @@ const UNCOMPARED: Record<string, string[]> = {
   every: ['checked_at', 'consulted', 'analysis_id', 'poll_endpoint'],
   // The simulator dates its certificates from the moment it is asked.
   'cert-expiry': ['issued_at', 'expires_at'],
+  // A domain with a finding was graded A and LOW.
+  'bulk-identity-risk': ['domain_grade', 'domain_risk'],
   // Each call adds a sighting. They have a case of their own.
   'campaign-scan': ['campaign_id', 'sightings_count'],
   'scamkit-fingerprint': ['sightings_count'],
@@ -87,6 +89,9 @@ export const checkCases: Record<string, UpgradeCase> = {
   },
 
   async "every check's example gives the same verdict and charge, and its stored answer is replayed free"(service) {
+    // The release also reported a miss for a type of which it held nothing.
+    const records = [`0x${'7b'.repeat(20)}`, 'kim@elsewhere.example', '+12025550111'].map((value) => ({ value }))
+    await service.admin('corpus/import', { kind: 'indicator', source: 'others', records })
     const customer = await service.createCustomer()
     const examples = Object.entries<any>(service.document.paths)
       .filter(([path]) => path.startsWith('/v1/metered/'))

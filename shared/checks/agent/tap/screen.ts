@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { matchIndicators } from '../../../corpus/indicators/match.ts'
+import { matchEachIndicator } from '../../../corpus/indicators/match.ts'
 import { isSanctioned } from '../../../corpus/ofac.ts'
 import type { Reason } from '../../../engines/signatures/rejection.ts'
 import { type Indicator, parseIndicator } from '../../../identifiers/indicator.ts'
@@ -42,12 +42,12 @@ export async function screenParties(
 
   const indicators = parties.map(({ indicator }) => indicator)
   const [corpus, sanctions] = await Promise.all([
-    matchIndicators(env, indicators),
+    matchEachIndicator(env, indicators),
     wallet ? isSanctioned(env, wallet) : null,
   ])
   const isInCorpus = (party: string) => {
-    if (!parties.some((entry) => entry.party === party)) return null
-    return getPresence(corpus, (hits) => hits.some((hit, index) => hit && parties[index]?.party === party))
+    const found = corpus.filter((_, index) => parties[index]?.party === party).map((one) => getPresence(one, Boolean))
+    return found.includes(true) || (found.length === 0 || found.includes(null) ? null : false)
   }
   const screening = {
     agent_in_corpus: isInCorpus('agent'),
@@ -56,7 +56,9 @@ export async function screenParties(
     wallet_sanctioned: sanctions && getPresence(sanctions, Boolean),
   }
 
-  const readings = sanctions ? [corpus, sanctions] : [corpus]
+  // A wallet's screening rests on the sanctions list, so a corpus that lists no wallets is no gap.
+  const decisive = corpus.filter(({ status }, index) => parties[index]?.party !== 'wallet' || status !== 'not_loaded')
+  const readings = sanctions ? [...decisive, sanctions] : decisive
   const reasons = screeningSchema
     .keyof()
     .options.filter((code) => screening[code])

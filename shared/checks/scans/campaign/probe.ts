@@ -61,7 +61,7 @@ export function describeProbe(probe: Probe): z.infer<typeof probeResultSchema> {
   if (!degraded) return { ...data, status: 'ok', flagged }
   const detail = evidence.restsOn
     .filter(({ status }) => status !== 'ok')
-    .map((reading) => `${getSourceTitle(reading.source)} ${reading.ok ? 'is stale' : reading.reason}.`)
+    .map((reading) => `${getSourceTitle(reading.source)} ${reading.reason ?? 'is stale'}.`)
     .join(' ')
   if (isLacking(probe)) return { status: 'not_configured', flagged: null, detail }
   const hasAnswer = flagged || evidence.restsOn.some(({ ok }) => ok)

@@ -1,7 +1,6 @@
 // The sub-checks of a campaign scan. Each puts an existing lookup into one common form.
 import type { IndicatorHit } from '../../../corpus/indicators/hit.ts'
 import { matchIndicator, matchIndicators } from '../../../corpus/indicators/match.ts'
-import { findSessions } from '../../../corpus/kinds/sessions.ts'
 import { listHosts } from '../../../engines/kits/endpoints.ts'
 import type { Indicator } from '../../../identifiers/indicator.ts'
 import type { Wallet } from '../../../identifiers/wallet.ts'
@@ -10,11 +9,11 @@ import { getHighestSeverity } from '../../../platform/severity.ts'
 import { getFileCounts } from '../../../providers/virustotal-scans.ts'
 import { download, downloadPage } from '../../../scans/download.ts'
 import { hashFile } from '../../../scans/file-hashes.ts'
-import { answered, mapReading, unanswered } from '../../../verdicts/reading.ts'
+import { answered, unanswered } from '../../../verdicts/reading.ts'
 import type { CheckContext } from '../../check.ts'
 import { screenWallet } from '../../crypto/screen-wallet.ts'
 import { lookUpBreaches, lookUpInfections } from '../../identity/email-lookups.ts'
-import { describeSessions } from '../../identity/sessions.ts'
+import { readSessions } from '../../identity/sessions.ts'
 import { simSwap } from '../../identity/sim-swap.ts'
 import { type Identification, identifyId, identifyPage } from '../identify-kit.ts'
 import { screenLink } from '../screen-link.ts'
@@ -49,11 +48,11 @@ export async function probeInfections(context: CheckContext, email: string): Pro
 }
 
 export async function probeSessions({ env }: CheckContext, email: string): Promise<Probe> {
-  return toProbe(mapReading(await findSessions(env, email), describeSessions), (sessions) => {
+  return toProbe(await readSessions(env, email), (sessions) => {
     const highest = getHighestSeverity(sessions)
     return {
       severity: highest === 'LOW' ? 'MEDIUM' : highest,
-      data: { session_count: sessions.length, highest_severity: highest },
+      data: { session_count: sessions.total, highest_severity: highest },
     }
   })
 }
@@ -88,9 +87,6 @@ export async function probePage(context: CheckContext, url: string): Promise<Pro
 
 export async function probeFingerprint(context: CheckContext, id: string): Promise<Probe> {
   const identification = await identifyId(context, id)
-  // A page is at least fingerprinted. Of a bare id, with no kit to compare it to, nothing is learnt.
-  const unloaded = identification.evidence.enrichedBy?.find((reading) => reading.status === 'not_loaded')
-  if (unloaded?.ok === false) return toLostProbe(unloaded)
   const sightings = [...identification.imports, ...(identification.history?.submissions ?? [])]
   return toKitProbe(
     identification,

@@ -33,10 +33,11 @@ function getHighestRisk(risks: (Risk | null)[]): Risk {
   return (['CRITICAL', 'HIGH', 'MEDIUM', 'UNKNOWN', 'LOW'] as const).find((risk) => risks.includes(risk)) ?? 'UNKNOWN'
 }
 
-/** A sub-check that the deployment lacks degrades nothing, unless there is no other. It still rules out LOW. */
+/** A sub-check that the deployment lacks degrades nothing, unless no other asked a source. It still rules out LOW. */
 export function toItem(type: IndicatorReport['type'], indicator: string, probes: Record<string, Probe>): Item {
   const all = Object.values(probes)
-  const counted = all.every(isLacking) ? all : all.filter((probe) => !isLacking(probe))
+  const present = all.filter((probe) => !isLacking(probe))
+  const counted = present.some((probe) => probe.evidence.restsOn.length > 0) ? present : all
   const { restsOn, enrichedBy = [], flagged } = mergeEvidence(all.map((probe) => probe.evidence))
   const evidence = {
     restsOn: counted.flatMap((probe) => probe.evidence.restsOn),
