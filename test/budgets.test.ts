@@ -63,7 +63,7 @@ test("a sweep's enrichment leaves cert-expiry enough of crt.sh", async () => {
   for (const letter of 'abcdef') resolver.behaviour.zone.set(`dunli${letter}n.com`, ['198.51.100.80'])
   expect((await customer.check('domain', { domain: 'dunlin.com' })).data.lookalikes_found).toBe(6)
   expect(stack.simulator.seen('crtsh')).toHaveLength(2)
-  // Only crt.sh can tell this, and it takes two requests.
+  // Only crt.sh can tell this.
   expect((await customer.check('cert-expiry', { domain: 'dunlin.com' })).data).toMatchObject({ cert_found: false })
 })
 

@@ -11,6 +11,8 @@ export interface Certificate {
 }
 
 const MOST_PAGES = 10
+/** crt.sh stops at this many entries without saying so, and keeps no particular ones. */
+const MOST_ENTRIES = 10_000
 
 const timestamp = z.string().transform(parseTimestamp).pipe(z.number())
 const toNames = (names: string[]) => names.map((name) => name.trim().toLowerCase().replace(/\.$/, ''))
@@ -33,10 +35,14 @@ const certSpotterReply = z.array(
 export async function searchCrtSh(
   context: ProviderContext,
   domain: string,
-  { unexpiredOnly = false } = {},
+  { unexpiredOnly = false, timeoutMs }: { unexpiredOnly?: boolean; timeoutMs?: number } = {},
 ): Promise<Reading<Certificate[]>> {
   const url = `https://crt.sh/?identity=${domain}&output=json${unexpiredOnly ? '&exclude=expired' : ''}`
-  return mapReading(await requestJson(context, { source: 'crtsh', url }, crtShReply), (entries) => {
+  const reading = await requestJson(context, { source: 'crtsh', url, timeoutMs }, crtShReply)
+  if (reading.ok && reading.value.length >= MOST_ENTRIES) {
+    return unanswered('crtsh', 'failed', 'cut its list of certificates short', { permanent: true })
+  }
+  return mapReading(reading, (entries) => {
     const certificates = entries.map((entry, index): [string, Certificate] => [
       `${entry.serial_number ?? index} ${entry.not_before} ${entry.name_value}`,
       {

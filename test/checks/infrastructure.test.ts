@@ -61,15 +61,51 @@ describe('cert-expiry', () => {
     })
   })
 
-  test('when crt.sh fails, every page of Cert Spotter gives a complete verdict', async () => {
+  test('every page of Cert Spotter is read, and a lagging crt.sh is not asked', async () => {
     logCertificates(...Array(120).fill(certificate('heron.example', 5)), certificate('heron.example', 80, 10))
-    stack.simulator.fail('crtsh', 'html')
+    stack.simulator.state(crtSh).certificates = [certificate('heron.example', 5)]
     const { data } = await askExpiry()
-    expect(data).toMatchObject({ days_remaining: 80, degraded: false })
+    expect(data).toMatchObject({ days_remaining: 80, degraded: false, consulted: [{ source: 'certspotter' }] })
+    expect(stack.simulator.seen('crtsh')).toEqual([])
+  })
+
+  test('a certificate for www. alone is found by Cert Spotter', async () => {
+    logCertificates(certificate('www.heron.example', 5))
+    expect((await askExpiry()).data).toMatchObject({ days_remaining: 5, degraded: false })
+  })
+
+  test.each([
+    [[80], 'clean', false],
+    [[5], 'flagged', true],
+    [[-3], 'flagged', true],
+    [[], 'unknown', true],
+  ])('from crt.sh alone, %j days left is %s', async (days, outcome, degraded) => {
+    logCertificates(...days.map((left) => certificate('heron.example', left)))
+    stack.simulator.fail('certspotter', '429')
+    const { data } = await askExpiry()
+    expect(data).toMatchObject({ outcome, degraded })
+    expect(data.recommendation.includes('may lag')).toBe(degraded)
     expect(data.consulted).toMatchObject([
-      { source: 'certspotter', status: 'ok' },
-      { source: 'crtsh', status: 'failed' },
+      { source: 'crtsh', status: degraded ? 'stale' : 'ok' },
+      { source: 'certspotter', status: 'rate_limited' },
     ])
+  })
+
+  test('a list that crt.sh has cut short is no verdict', async () => {
+    const times = { not_before: '2020-01-01T00:00:00', not_after: '2020-04-01T00:00:00' }
+    stack.simulator.fail('certspotter', '500')
+    stack.simulator.fail('crtsh', { status: 200, body: Array(10_000).fill({ name_value: 'heron.example', ...times }) })
+    expect(await askExpiry()).toMatchObject({ status: 502, body: { error: expect.stringContaining('short') } })
+  })
+
+  test.each([
+    [4, 2, /short-lived by design.*normal/],
+    [0, 6, /short-lived by design.*should have been renewed/],
+    [25, 20, /short-lived by design.*normal/],
+    [4, 86, /^Renew the certificate now/],
+  ])('the advice with %i days left after %i matches %s', async (left, age, advice) => {
+    logCertificates(certificate('heron.example', left, age))
+    expect((await askExpiry()).data.recommendation).toMatch(advice)
   })
 
   test('Cert Spotter alone cannot show that nothing was ever logged', async () => {

@@ -7,11 +7,16 @@ import { DAY, leaveTime, SECOND, toIso } from '../../platform/time.ts'
 import { type Certificate, searchCertSpotter, searchCrtSh } from '../../providers/certificate-logs.ts'
 import type { ProviderContext } from '../../providers/provider.ts'
 import { assess, NoVerdict } from '../../verdicts/coverage.ts'
-import { mapReading, type Reading, unanswered } from '../../verdicts/reading.ts'
+import { mapReading, partial, type Reading, unanswered } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
 
-/** The part of the check's time that crt.sh may not use, so that the fallback gets its turn. */
-const FALLBACK_TIME = 10 * SECOND
+/** crt.sh is reported to take 25 seconds over a query. */
+const DEADLINE = 30 * SECOND
+/** The part of the check's time that Cert Spotter may not use, so that the fallback gets its turn. */
+const FALLBACK_TIME = 20 * SECOND
+/** The longest life that the CA/Browser Forum allows from 2029. Automated issuers already offer 45 days, and 6. */
+const SHORT_LIFE_DAYS = 47
+const LAG = 'may lag by weeks, and so lack a newer certificate'
 
 const RISKS: { withinDays: number; level: Severity; advice: string }[] = [
   { withinDays: 7, level: 'CRITICAL', advice: 'Renew the certificate now: it expires within a week.' },
@@ -44,40 +49,53 @@ export const certExpiry = defineCheck({
   input: z.object({ domain: domainField }),
   output,
   example: { domain: 'example.com' },
-  sources: { essential: [['crtsh', 'certspotter']] },
+  sources: { essential: [['certspotter', 'crtsh']] },
   failures: [502],
+  deadlineMs: DEADLINE,
   async run({ domain }, context) {
-    const logged = await askCrtSh(
+    const spotted = await askCertSpotter(
       { ...context, egress: context.egress.until(leaveTime(context.deadline, FALLBACK_TIME)) },
       domain,
     )
-    const failed = logged.ok ? [] : [logged]
-    const reading = logged.ok ? logged : await askCertSpotter(context, domain)
-    if (!reading.ok) throw new NoVerdict([...failed, reading])
+    const reading = spotted.ok && spotted.value.some(isValid) ? spotted : await askCrtSh(context, domain, spotted.ok)
+    if (!reading.ok) throw new NoVerdict([spotted.ok ? withoutHistory : spotted, reading])
 
     const data = { domain, ...judge(reading.value) }
     const flagged = data.risk_level !== null && data.risk_level !== 'LOW'
-    return { ...assess({ restsOn: [reading], enrichedBy: failed, flagged }), inconclusive: !data.cert_found, data }
+    // A lagging log can hide a renewal, but cannot invent a certificate with time left.
+    const isConfirmed = reading === spotted || data.risk_level === 'LOW' || (spotted.ok && data.expires_at === null)
+    if (!isConfirmed) data.recommendation += ` This rests on crt.sh alone, whose log ${LAG}: check the server itself.`
+    const restsOn = [isConfirmed ? reading : partial(reading, LAG)]
+    return { ...assess({ restsOn, enrichedBy: [spotted], flagged }), inconclusive: !data.cert_found, data }
   },
 })
 
-/** The whole history comes last, because for a large domain it times out or is cut short without notice. */
-async function askCrtSh(context: ProviderContext, domain: string): Promise<Reading<Certificate[]>> {
-  for (const identity of [domain, ...listParent(domain)]) {
-    const unexpired = keepOwn(await searchCrtSh(context, identity, { unexpiredOnly: true }), domain)
-    if (!unexpired.ok || unexpired.value.some(isValid)) return unexpired
-  }
-  return keepOwn(await searchCrtSh(context, domain), domain)
-}
+const withoutHistory = unanswered(
+  'certspotter',
+  'failed',
+  'lists no unexpired certificate, and cannot tell whether there ever was one',
+)
 
 async function askCertSpotter(context: ProviderContext, domain: string): Promise<Reading<Certificate[]>> {
-  const reading = keepOwn(await searchCertSpotter(context, domain), domain)
-  if (!reading.ok || reading.value.length > 0) return reading
-  return unanswered(
-    'certspotter',
-    'failed',
-    'lists no unexpired certificate, and cannot tell whether there ever was one',
-  )
+  const bare = keepOwn(await searchCertSpotter(context, domain), domain)
+  return !bare.ok || bare.value.some(isValid)
+    ? bare
+    : keepOwn(await searchCertSpotter(context, `www.${domain}`), domain)
+}
+
+/** The whole history comes last, because for a large domain it times out or is cut short. */
+async function askCrtSh(
+  context: ProviderContext,
+  domain: string,
+  historyOnly: boolean,
+): Promise<Reading<Certificate[]>> {
+  const search = async (identity: string, unexpiredOnly: boolean) =>
+    keepOwn(await searchCrtSh(context, identity, { unexpiredOnly, timeoutMs: DEADLINE }), domain)
+  for (const identity of historyOnly ? [] : [domain, ...listParent(domain)]) {
+    const unexpired = await search(identity, true)
+    if (!unexpired.ok || unexpired.value.some(isValid)) return unexpired
+  }
+  return search(domain, false)
 }
 
 /** A subdomain may be served under its parent's wildcard. */
@@ -113,6 +131,20 @@ function judge(certificates: Certificate[]): Omit<z.infer<typeof output>, 'domai
     days_remaining: days,
     risk_level: risk?.level ?? 'LOW',
     issued_at: toIso(current.notBefore),
-    recommendation: risk?.advice ?? 'The certificate has more than 30 days left. Nothing needs doing.',
+    recommendation: risk
+      ? (explainShortLife(current) ?? risk.advice)
+      : 'The certificate has more than 30 days left. Nothing needs doing.',
   }
+}
+
+/** Such a certificate is within the thresholds for much of its life. Clients renew it while a third or more is left. */
+function explainShortLife({ notBefore, notAfter }: Certificate): string | null {
+  const life = notAfter - notBefore
+  const days = Math.round(life / DAY)
+  if (days > SHORT_LIFE_DAYS) return null
+  const advice =
+    notAfter - Date.now() < life / 4
+      ? 'It should have been renewed by now: check that automatic renewal works.'
+      : 'This much time left is normal, as long as it is renewed automatically.'
+  return `The certificate is short-lived by design, with a life of ${days} ${days === 1 ? 'day' : 'days'}. ${advice}`
 }
