@@ -1,11 +1,12 @@
 import { DurableObject } from 'cloudflare:workers'
+import { reverseCharge } from '../shared/billing/commit.ts'
 import type { Env } from '../shared/platform/env.ts'
 import { logError } from '../shared/platform/log.ts'
 import { DAY, HOUR, raceDeadline, SECOND } from '../shared/platform/time.ts'
 import { getVault, sha256Hex } from '../shared/platform/vault.ts'
 import { RESULT_DAYS, type ScanJob } from '../shared/scans/jobs.ts'
 import { pollScanner } from '../shared/scans/poll.ts'
-import { describeScan, type Scan, type ScanResult } from '../shared/scans/scan.ts'
+import { describeScan, isJudged, type Scan, type ScanResult } from '../shared/scans/scan.ts'
 import { notify } from '../shared/webhooks/notices.ts'
 import type { Bound } from './bindings.ts'
 
@@ -15,7 +16,7 @@ const READER_PATIENCE = 3 * SECOND
 interface Job {
   scan: Scan
   polledAt: number
-  /** The scan has ended, and its notice is in the outbox. */
+  /** The scan has ended, any charge for nothing is reversed, and its notice is in the outbox. */
   isSettled: boolean
 }
 
@@ -64,7 +65,7 @@ export class ScanObject extends DurableObject<Env<Bound>> implements ScanJob {
       job.polledAt = Date.now()
       this.#save(job)
       if (job.scan.state.status !== 'pending' && !job.isSettled) {
-        await this.#announce(job.scan)
+        await this.#settle(job.scan)
         job.isSettled = true
         this.#save(job)
       }
@@ -74,10 +75,11 @@ export class ScanObject extends DurableObject<Env<Bound>> implements ScanJob {
     await this.#setAlarm(job)
   }
 
-  /** The notice's id is fixed, so repeating this after a crash adds no second one. */
-  async #announce(scan: Scan): Promise<void> {
-    const { id, accountId } = scan
+  /** The ids of the reversal and the notice are fixed, so repeating this after a crash adds no second one. */
+  async #settle(scan: Scan): Promise<void> {
+    const { id, accountId, chargeId, state } = scan
     if (!accountId) return
+    if (chargeId && !isJudged(state)) await reverseCharge(this.env, { requestId: chargeId, accountId })
     const noticeId = `analysis_${sha256Hex(id).slice(0, 32)}`
     await notify(this.env, [{ id: noticeId, accountId, type: 'analysis.completed', payload: describeScan(scan) }])
   }

@@ -95,7 +95,8 @@ async function expectPrescribedAnswer(row: Row, errorStatus: number, throttled =
     ).toEqual([])
   }
   const hasCompleteItem = data.results?.some((item) => item.degraded === false)
-  const isVerdict = !data.degraded || data.outcome === 'flagged' || hasCompleteItem
+  // What a scan sells is the scanner's work, so a finding without it is free.
+  const isVerdict = data.status !== 'failed' && (!data.degraded || data.outcome === 'flagged' || hasCompleteItem)
   soft(ledger.map(({ price }) => price)).toEqual([isVerdict ? check.price : 0])
 }
 

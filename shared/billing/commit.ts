@@ -57,9 +57,35 @@ function prepareAttachments(
   return statements
 }
 
-function prepareAnnulment(env: Env<'ACCOUNTS'>, { requestId, accountId }: Call): D1PreparedStatement[] {
-  const now = Date.now()
+type Charged = Pick<Call, 'requestId' | 'accountId'>
+
+/**
+ * Gives back the charge for work that was accepted and then came to nothing. Doing so again changes nothing. The stored
+ * answer goes too, so that a retry under the same idempotency key starts the work anew.
+ */
+export async function reverseCharge(env: Env<'ACCOUNTS'>, call: Charged): Promise<void> {
+  await env.ACCOUNTS.batch([
+    ...prepareReversal(env, call),
+    env.ACCOUNTS.prepare('DELETE FROM answers WHERE request_id = ?').bind(call.requestId),
+  ])
+}
+
+function prepareAnnulment(env: Env<'ACCOUNTS'>, call: Call): D1PreparedStatement[] {
   const unseen = 'NOT EXISTS (SELECT 1 FROM answers WHERE request_id = ?1 AND replayed)'
+  return [
+    ...prepareReversal(env, call, unseen),
+    env.ACCOUNTS.prepare(`DELETE FROM notices WHERE id = ?1 AND ${unseen}`).bind(call.requestId),
+    env.ACCOUNTS.prepare('DELETE FROM answers WHERE request_id = ? AND NOT replayed').bind(call.requestId),
+  ]
+}
+
+/** Reverses a charge that has landed and meets `condition`, and bars one that has not landed. */
+function prepareReversal(
+  env: Env<'ACCOUNTS'>,
+  { requestId, accountId }: Charged,
+  condition = 'true',
+): D1PreparedStatement[] {
+  const now = Date.now()
   // What has gone to a card, or was owed and is already repaid, comes back as credit.
   const unowed = `iif(cover = 'owed', min(price, owed), 0)`
   const credit = `iif(cover IN ('credits', 'owed') OR (cover = 'card' AND event <> 'cancelled'), price, 0) - ${unowed}`
@@ -68,16 +94,14 @@ function prepareAnnulment(env: Env<'ACCOUNTS'>, { requestId, accountId }: Call):
       `INSERT INTO ledger (id, account_id, kind, day, created_at) VALUES (?, ?, 'void', ?, ?) ON CONFLICT (id) DO NOTHING`,
     ).bind(requestId, accountId, toDay(now), now),
     env.ACCOUNTS.prepare(
-      `UPDATE ledger SET event = 'cancelled' WHERE id = ?1 AND event = 'pending' AND ${unseen}`,
+      `UPDATE ledger SET event = 'cancelled' WHERE id = ?1 AND event = 'pending' AND ${condition}`,
     ).bind(requestId),
     env.ACCOUNTS.prepare(
       `INSERT INTO ledger (id, account_id, key_id, kind, check_name, cover, price, delta, owed_delta, calls, day, event, created_at)
        SELECT 'reversal:' || ?1, account_id, key_id, 'reversal', check_name, cover, price, ${credit}, -${unowed}, -calls, day,
          iif(event = 'cancelled', NULL, 'pending'), ?2
-       FROM ledger JOIN accounts ON accounts.id = account_id WHERE ledger.id = ?1 AND kind = 'charge' AND ${unseen}
+       FROM ledger JOIN accounts ON accounts.id = account_id WHERE ledger.id = ?1 AND kind = 'charge' AND ${condition}
        ON CONFLICT (id) DO NOTHING`,
     ).bind(requestId, now),
-    env.ACCOUNTS.prepare(`DELETE FROM notices WHERE id = ?1 AND ${unseen}`).bind(requestId),
-    env.ACCOUNTS.prepare('DELETE FROM answers WHERE request_id = ? AND NOT replayed').bind(requestId),
   ]
 }

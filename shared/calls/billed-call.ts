@@ -56,10 +56,10 @@ async function runAndCharge<Extra extends Binding>(
 ): Promise<BilledAnswer> {
   const { key, check, input, origin, refresh, answerBy } = request
   const call = describeCall(env, request)
-  const { accountId, idempotency } = call
+  const { requestId: chargeId, accountId, idempotency } = call
   const retryId = idempotency && `${idempotency.hash}.${idempotency.fingerprints[0]}`
   const tracker = trackWork(env, accountId, request.waitUntil)
-  const options = { party: accountId, accountId, origin, refresh, retryId, answerBy, ...tracker.options }
+  const options = { party: accountId, accountId, origin, refresh, chargeId, retryId, answerBy, ...tracker.options }
 
   let context = createCheckContext<Extra>(env, getDeadlineMs(check), options)
   const [, isCached] = await Promise.all([

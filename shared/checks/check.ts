@@ -19,6 +19,8 @@ export interface CheckContext<Extra extends Binding = never> extends ProviderCon
   env: Env<CheckBinding | Extra>
   /** The customer's account; null for anonymous and pay-per-call requests. */
   accountId: string | null
+  /** The ledger row that this call's charge will have. Unset where no account pays for it. */
+  chargeId?: string
   /** The same for every retry of one request under one `Idempotency-Key`; unset without one. */
   retryId?: string
   /** The service's own address, for links. */

@@ -17,6 +17,7 @@ export interface CallOptions extends Spender {
   origin: string
   /** The caller sent `Cache-Control: no-cache`. */
   refresh: boolean
+  chargeId?: string
   retryId?: string
   /** Epoch ms by which the caller wants the answer. */
   answerBy?: number | undefined
@@ -70,7 +71,7 @@ export function createCheckContext<Extra extends Binding = never>(
   deadlineMs: number,
   options: CallOptions,
 ): CheckContext<Extra> {
-  const { party, accountId, origin, refresh, retryId, onAnswer, waitUntil } = options
+  const { party, accountId, origin, refresh, chargeId, retryId, onAnswer, waitUntil } = options
   const usual = Date.now() + deadlineMs
   const answerBy = options.answerBy && options.answerBy < usual ? options.answerBy : undefined
   const deadline = answerBy ? Math.min(usual, answerBy + LONGEST_AFTERWARDS) : usual
@@ -78,6 +79,7 @@ export function createCheckContext<Extra extends Binding = never>(
     env,
     settings: env,
     accountId,
+    chargeId,
     retryId,
     origin,
     deadline: answerBy ?? deadline,

@@ -18,6 +18,8 @@ export interface Scan {
   listings: string[]
   /** Whose webhook hears of the end. */
   accountId: string | null
+  /** The account's charge for the scan, which is reversed should no engine judge the target. */
+  chargeId?: string | undefined
   /** Whose share of the scanner's budget the polls use. */
   spender: Spender
 }
@@ -41,9 +43,14 @@ export type ScanResult = z.infer<typeof scanResultSchema>
 export function describeScan({ id, target, submittedAt, state, listings }: Scan): ScanResult {
   const common = { analysis_id: id, target, status: state.status, submitted_at: toIso(submittedAt), listings }
   if (state.status === 'pending') return { ...common, verdict: 'pending' }
-  if (state.status === 'failed') return { ...common, verdict: 'unknown', reason: state.reason }
+  if (state.status === 'failed')
+    return { ...common, verdict: listings.length > 0 ? 'suspicious' : 'unknown', reason: state.reason }
   const { counts } = state
   return { ...common, verdict: judge(counts, listings), ...counts, total_engines: countEngines(counts) }
+}
+
+export function isJudged(state: ScanState): boolean {
+  return state.status === 'completed' && countEngines(state.counts) > 0
 }
 
 /** Engines are slow to learn of a new phishing page, so their silence does not clear a listed target. */

@@ -130,19 +130,65 @@ describe('scan-url', () => {
     expect(await awaitEnd(data.poll_endpoint)).toMatchObject({ status: 'completed', verdict, malicious: 0 })
   })
 
-  test('an analysis that the scanner loses has failed', async () => {
+  const loseAnalyses = () =>
     stack.simulator.serve('www.virustotal.com/api/v3/analyses/', () =>
       Response.json({ error: { code: 'NotFoundError' } }, { status: 404 }),
     )
+  const listLedger = async () =>
+    (
+      await stack.query(
+        'ACCOUNTS',
+        `SELECT kind FROM ledger WHERE account_id = ? AND calls <> 0 ORDER BY seq`,
+        customer.id,
+      )
+    ).map(({ kind }) => kind)
+
+  test('a scan that fails is reversed once, also after a replay and a restart, and a retry starts another', async () => {
+    const scan = () => customer.check('scan-url', { url: 'https://example.org/' }, { 'idempotency-key': 'once' })
+    stack.simulator.state(scanner).isBusy = true
+    const { data } = await scan()
+    expect((await scan()).data.analysis_id).toBe(data.analysis_id)
+    expect((await customer.info()).credits_usd).toBe(99.95)
+
+    loseAnalyses()
+    const [ended] = await Promise.all([1, 2, 3].map(() => awaitEnd(data.poll_endpoint)))
+    expect(ended).toMatchObject({ status: 'failed', verdict: 'unknown' })
+    await eventually(listLedger).toEqual(['charge', 'reversal'])
+    await stack.restart()
+    await read(data.poll_endpoint)
+    expect(await listLedger()).toEqual(['charge', 'reversal'])
+    expect(await customer.info()).toMatchObject({ credits_usd: 100, calls_this_month: 0 })
+    expect((await scan()).data.analysis_id).not.toBe(data.analysis_id)
+  })
+
+  test('a failed scan of a listed page keeps its finding, and gives back the free call that it used', async () => {
+    customer = await stack.createCustomer({ free_calls: 1 })
+    loseAnalyses()
+    const { data } = await customer.check('scan-url', { url: LISTED_PAGE })
+    expect(await awaitEnd(data.poll_endpoint)).toMatchObject({ status: 'failed', verdict: 'suspicious' })
+    await eventually(listLedger).toEqual(['charge', 'reversal'])
+    expect(await customer.info()).toMatchObject({ credits_usd: 100, free_calls_left: 1 })
+  })
+
+  test('a scan that no engine judged is reversed too', async () => {
+    const attributes = { status: 'completed', stats: { malicious: 0, timeout: 70 } }
+    stack.simulator.serve('www.virustotal.com/api/v3/analyses/', () => Response.json({ data: { attributes } }))
     const { data } = await customer.check('scan-url', { url: 'https://example.org/' })
-    expect(await awaitEnd(data.poll_endpoint)).toMatchObject({ status: 'failed', verdict: 'unknown' })
+    expect(await awaitEnd(data.poll_endpoint)).toMatchObject({ status: 'completed', verdict: 'unknown' })
+    await eventually(listLedger).toEqual(['charge', 'reversal'])
   })
 
   test('a scan that the scanner does not accept is free, and keeps its finding', async () => {
     stack.simulator.fail('virustotal', '500')
     expect((await customer.check('scan-url', { url: 'https://example.org/' })).status).toBe(502)
     const { data } = await customer.check('scan-url', { url: cast.badUrl })
-    expect(data).toMatchObject({ status: 'failed', analysis_id: null, immediate_signal: 'flagged', degraded: true })
+    expect(data).toMatchObject({
+      status: 'failed',
+      analysis_id: null,
+      immediate_signal: 'flagged',
+      degraded: true,
+      outcome: 'flagged',
+    })
     expect((await customer.info()).credits_usd).toBe(100)
   })
 

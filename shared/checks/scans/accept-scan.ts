@@ -32,7 +32,7 @@ export interface ScanHandle {
 /** Starts the job that follows a submission which the scanner has accepted. */
 export async function followScan(
   { env, accountId }: CheckContext<'SCANS'>,
-  scan: { target: string; state: ScanState; listings: string[]; unpaid?: boolean },
+  scan: { target: string; state: ScanState; listings: string[]; chargeId?: string; unpaid?: boolean },
 ): Promise<ScanHandle> {
   const { unpaid, ...record } = scan
   const id = await startScan(env, { ...record, accountId, spender: { party: accountId ?? 'pay-per-call', unpaid } })
@@ -56,14 +56,14 @@ export async function acceptScan(
     immediate_reasons: reasons,
   }
   if (!submission.ok) {
-    // The finding is returned, but what is sold is the scan: reported as unflagged and degraded, the call is free.
+    // The finding is returned, but what is sold is the scan.
     return {
       ...coverage,
-      flagged: false,
+      undelivered: true,
       data: { status: 'failed', analysis_id: null, poll_endpoint: null, ...immediate },
     }
   }
-  const handle = await followScan(context, { target, state: submission.value, listings })
+  const handle = await followScan(context, { target, state: submission.value, listings, chargeId: context.chargeId })
   return { ...coverage, data: { status: 'pending', ...handle, ...immediate } }
 }
 

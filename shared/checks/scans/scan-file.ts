@@ -23,7 +23,7 @@ export const scanFile = defineCheck({
   family: 'scans',
   summary: 'Starts a multi-engine malware scan of a file of up to 32 MB at a public URL.',
   description:
-    'Read poll_endpoint for the verdict. The file is looked up by its hash first. If it is unknown, it is uploaded to VirusTotal, which shares it with its customers. The call is charged once the scanner has accepted it.',
+    'Read poll_endpoint for the verdict. The file is looked up by its hash first. If it is unknown, it is uploaded to VirusTotal, which shares it with its customers. The call is charged once the scanner has accepted it, and an account gets the charge back if the scan fails.',
   price: usd(0.1),
   input: z.object({ file_url: publicUrlField, filename: z.string().max(LONGEST_NAME).nullish() }),
   output: acceptedScanSchema.extend({ filename: z.string(), sha256: z.string(), size_bytes: z.int() }),

@@ -12,7 +12,7 @@ export const scanUrl = defineCheck({
   family: 'scans',
   summary: 'Starts a multi-engine phishing and malware scan of a URL.',
   description:
-    'Read poll_endpoint for the verdict. The URL is sent to VirusTotal, which visits it and shares it with its customers. The call is charged once the scanner has accepted it.',
+    'Read poll_endpoint for the verdict. The URL is sent to VirusTotal, which visits it and shares it with its customers. The call is charged once the scanner has accepted it, and an account gets the charge back if the scan fails.',
   price: usd(0.05),
   input: z.object({ url: publicUrlField }),
   output: acceptedScanSchema,
