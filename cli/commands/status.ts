@@ -27,6 +27,7 @@ export async function status(flags: ServiceFlags): Promise<void> {
         available ? 'ready' : `needs ${needs.join('; ')}`,
       ]),
     ]),
+    ...data.providers.flatMap(({ warning }) => (warning ? [`Warning: ${warning}`] : [])),
     '',
     ...describeFeeds(data.feeds),
     '',

@@ -5,7 +5,12 @@ import { Refusal } from '../platform/errors.ts'
 const availabilityShape = { available: z.boolean(), needs: z.array(z.string()) }
 
 const checkStatusSchema = z.object({ name: z.string(), ...availabilityShape })
-const providerStatusSchema = z.object({ name: z.string(), title: z.string(), ...availabilityShape })
+const providerStatusSchema = z.object({
+  name: z.string(),
+  title: z.string(),
+  ...availabilityShape,
+  warning: z.string().nullable().describe('Of terms that are reported to forbid resale'),
+})
 
 export const checkListingSchema = checkStatusSchema.extend({
   family: z.string(),

@@ -1,4 +1,4 @@
-import { isOn, listSetting, type SettingName, type Settings } from '../platform/settings.ts'
+import { isOff, isOn, listSetting, type SettingName, type Settings } from '../platform/settings.ts'
 
 export interface ProviderDefinition {
   title: string
@@ -6,23 +6,33 @@ export interface ProviderDefinition {
   requires?: SettingName[]
   /** Its free terms forbid commercial use. */
   nonCommercial?: true
+  /** It stays on, but others report that its terms forbid resale. This completes "Others report that". */
+  resale?: string
   /** A key that comes with a paid plan, under which its free terms no longer apply. */
   paidKey?: SettingName
 }
 
 const providerTable = {
-  hibp: { title: 'Have I Been Pwned', requires: ['HIBP_API_KEY'] },
+  hibp: {
+    title: 'Have I Been Pwned',
+    requires: ['HIBP_API_KEY'],
+    resale: "Have I Been Pwned's ordinary plans forbid resale",
+  },
   'hibp-catalogue': { title: "Have I Been Pwned's breach catalogue" },
   xposedornot: { title: 'XposedOrNot', nonCommercial: true, paidKey: 'XPOSEDORNOT_API_KEY' },
-  hudsonrock: { title: 'Hudson Rock' },
+  hudsonrock: { title: 'Hudson Rock', resale: "Hudson Rock's free API may not be resold" },
   twilio: { title: 'Twilio Lookup', requires: ['TWILIO_ACCOUNT_SID', 'TWILIO_AUTH_TOKEN'] },
   dns: { title: 'DNS' },
   webrisk: { title: 'Google Web Risk', requires: ['WEB_RISK_API_KEY'] },
   rdap: { title: 'RDAP' },
   crtsh: { title: 'crt.sh' },
-  certspotter: { title: 'Cert Spotter' },
+  certspotter: {
+    title: 'Cert Spotter',
+    resale: "Cert Spotter's keyless API may not be resold",
+    paidKey: 'CERTSPOTTER_API_KEY',
+  },
   virustotal: { title: 'VirusTotal', requires: ['VIRUSTOTAL_API_KEY'], nonCommercial: true },
-  goplus: { title: 'GoPlus' },
+  goplus: { title: 'GoPlus', resale: "GoPlus's free API may not be resold, and that GoPlus asks for credit" },
   tonapi: { title: 'TonAPI' },
   nvd: { title: 'NVD' },
   osv: { title: 'OSV' },
@@ -81,7 +91,7 @@ export function getSourceTitle(source: Source): string {
 
 /** Whether a source whose free terms forbid commercial use may be used here. */
 export function mayUseNonCommercial(name: string, settings: Settings): boolean {
-  return !isOn(settings.COMMERCIAL_USE) || listSetting(settings.LICENSED_SOURCES?.toLowerCase()).includes(name)
+  return !isOn(settings.COMMERCIAL_USE) || isLicensed(name, settings)
 }
 
 /** What this deployment lacks to call the provider, or null. */
@@ -92,4 +102,17 @@ export function getProviderNeed(provider: Provider, settings: Settings): string 
     missing.push(`${paidKey ? `${paidKey} or ` : ''}${provider} in LICENSED_SOURCES`)
   }
   return missing.length > 0 ? missing.join(' and ') : null
+}
+
+/** What an operator who may be selling answers should know of a provider that is in use, or null. */
+export function getTermsWarning(provider: Provider, settings: Settings): string | null {
+  const { resale, paidKey } = providers[provider]
+  const isSettled = isOff(settings.COMMERCIAL_USE) || isLicensed(provider, settings) || (paidKey && settings[paidKey])
+  if (!resale || isSettled || getProviderNeed(provider, settings)) return null
+  const remedy = `${paidKey ? `set ${paidKey} or ` : ''}add ${provider} to LICENSED_SOURCES`
+  return `Others report that ${resale}. It stays on. Once you have the right to use it, ${remedy}.`
+}
+
+function isLicensed(name: string, settings: Settings): boolean {
+  return listSetting(settings.LICENSED_SOURCES?.toLowerCase()).includes(name)
 }

@@ -18,6 +18,7 @@ test('status says what works, and what the rest needs', async () => {
   expect(code).toBe(0)
   for (const line of [
     /^VirusTotal +needs .*VIRUSTOTAL_API_KEY/m,
+    /^Warning: .*GoPlus asks for credit/m,
     /^kev +ok +3 /m,
     /^urlhaus +disabled .*ABUSECH/m,
     /^cards +1$/m,

@@ -127,6 +127,7 @@ describe('redshank deploy', { timeout: 10 * MINUTE }, () => {
   test('finishes when it is run again, with the bundles that the tests run', async () => {
     const { code, output } = await deploy('laptop', given)
     expect(output).toContain('Redshank is deployed at https://redshank.acme.workers.dev')
+    expect(output).toMatch(/^Warning: .*Have I Been Pwned.*resale/m)
     expect(code).toBe(0)
     for (const secret of [...Object.values(saved), given.HIBP_API_KEY]) expect(output).not.toContain(secret)
 

@@ -8,7 +8,7 @@ import { checkListingSchema, deploymentSchema } from '../../shared/http/deployme
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
-import { getProviderNeed, type Provider, providers } from '../../shared/verdicts/sources.ts'
+import { getProviderNeed, getTermsWarning, type Provider, providers } from '../../shared/verdicts/sources.ts'
 import type { Bound } from './bindings.ts'
 
 const descriptions = new Map<Check, ReturnType<typeof describe>>()
@@ -69,7 +69,13 @@ export const deploymentRoute: Route<Bound> = defineOperation({
         .filter((name) => consultedProviders.has(name))
         .map((name) => {
           const need = getProviderNeed(name, env)
-          return { name, title: providers[name].title, available: need === null, needs: need ? [need] : [] }
+          return {
+            name,
+            title: providers[name].title,
+            available: need === null,
+            needs: need ? [need] : [],
+            warning: getTermsWarning(name, env),
+          }
         }),
     }
   },
