@@ -42,7 +42,9 @@ export const checkCases: Record<string, UpgradeCase> = {
     }
   },
 
-  async 'a wallet is LOW only on the chains whose OFAC list the release had loaded'({ createCustomer }) {
+  async 'a wallet is LOW only on the chains whose OFAC list the release had loaded'({ createCustomer, query }) {
+    // What the release stores when the list is missing.
+    await query('CORPUS', `UPDATE feeds SET cursor = json_set(cursor, '$.TRX', 0) WHERE name = 'ofac'`)
     const customer = await createCustomer()
     const getLevel = async (address: string) => (await customer.check('wallet-risk', { address })).data.risk_level
 
