@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Runs the command line, on the Node 24 that is installed as a dependency where this one is older.
 import { spawn } from 'node:child_process'
+import module from 'node:module'
 import { fileURLToPath } from 'node:url'
 import { findNode } from './find-node.js'
 
@@ -18,6 +19,8 @@ if (node !== process.execPath) {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
   child.on('exit', (code) => process.exit(code ?? CRASH))
 } else {
+  // Stripping types anew would take a hook longer than its scan.
+  module.enableCompileCache()
   // Node strips types itself, but not under node_modules.
   if (import.meta.url.includes('/node_modules/')) (await import('tsx/esm/api')).register()
   // The demo wraps the product from outside, so that the product never imports the simulator.

@@ -16,6 +16,10 @@ export interface TextOptions {
   gunzip?: boolean
   /** Leaves out the notice that a file is taken for Windows-1252. */
   isQuiet?: boolean
+  /** A stray byte becomes U+FFFD. This is for a search, which would lose more by stopping there. */
+  isLenient?: boolean
+  /** Where the file's bytes come from, if not from its path. */
+  source?: AsyncIterable<Buffer>
 }
 
 const PIECE_BYTES = 64 * 1024
@@ -31,9 +35,12 @@ const FAULTS: Record<string, string> = {
 }
 
 /** A file's text in pieces, without a byte-order mark. `-` is standard input. */
-export async function* readText(path: string, { gunzip = true, ...options }: TextOptions = {}): AsyncGenerator<string> {
+export async function* readText(
+  path: string,
+  { gunzip = true, source, ...options }: TextOptions = {},
+): AsyncGenerator<string> {
   try {
-    const [head, bytes] = await peek<Buffer>(path === '-' ? process.stdin : createReadStream(path), 2)
+    const [head, bytes] = await peek<Buffer>(source ?? (path === '-' ? process.stdin : createReadStream(path)), 2)
     const isPacked = gunzip && Buffer.concat(head).toString('hex', 0, 2) === '1f8b'
     yield* decode(path, gather(isPacked ? pipeline(bytes, createGunzip(), () => {}) : bytes), options)
   } catch (error) {
@@ -48,7 +55,8 @@ export function describeFault(code: string): string {
 
 /** ASCII reads the same in every candidate, so the first piece that holds anything else settles the encoding. */
 async function* decode(path: string, pieces: AsyncIterable<Buffer>, options: TextOptions): AsyncGenerator<string> {
-  let decoder = new TextDecoder(options.encoding, { fatal: true })
+  const fatal = !options.isLenient
+  let decoder = new TextDecoder(options.encoding, { fatal })
   let isSettled = options.encoding !== undefined
   let isFirst = true
   for await (const piece of pieces) {
@@ -57,7 +65,7 @@ async function* decode(path: string, pieces: AsyncIterable<Buffer>, options: Tex
       // Either library alone takes some text for binary: one a list that starts with BM, the other a stray NUL.
       const mayBeBinary = !encoding || encoding.startsWith('utf-16')
       if (isFirst && mayBeBinary && isBinaryFileSync(piece)) throw notText(mimeType)
-      decoder = new TextDecoder(encoding ?? undefined, { fatal: true })
+      decoder = new TextDecoder(encoding ?? undefined, { fatal })
       isSettled = encoding !== 'ascii'
       if (encoding === 'Windows-1252' && !options.isQuiet)
         warn(`redshank: ${path} is not UTF-8, and is read as Windows-1252. If it is not that, give --encoding.`)

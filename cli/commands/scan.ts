@@ -1,73 +1,60 @@
-import type { Outcome } from '../../client/index.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
-import { clearProgress, formatOutcome, formatTable, print, showProgress, toPrintable } from '../output.ts'
-import { NotText, Unreadable } from '../read-text.ts'
+import { clearProgress, print, showProgress } from '../output.ts'
 import { EXIT } from '../run.ts'
-import { type Finding, scanFile } from '../scan/scan-file.ts'
-import { type Visit, walk } from '../scan/walk.ts'
+import { readBaseline } from '../scan/baseline.ts'
+import { describeTally } from '../scan/describe-tally.ts'
+import { toSarif } from '../scan/sarif.ts'
+import { scanHistory, scanStaged } from '../scan/scan-git.ts'
+import { scanFile } from '../scan/scan-stream.ts'
+import { type Filters, Tally } from '../scan/tally.ts'
+import { walk } from '../scan/walk.ts'
 
 interface Flags {
+  staged?: boolean
+  history?: string | true
+  exclude?: string[]
+  gitignore?: boolean
+  minConfidence?: string
   ignore?: string[]
+  baseline?: string
   encoding?: string
   json?: boolean
+  sarif?: boolean
 }
-
-interface Tally {
-  files_scanned: number
-  findings: Finding[]
-  ignored_count: number
-  skipped: { path: string; reason: string }[]
-  unreadable: { path: string; reason: string }[]
-}
-
-const MOST_PATHS_NAMED = 3
 
 export async function scan(paths: string[], flags: Flags): Promise<number> {
-  const tally: Tally = { files_scanned: 0, findings: [], ignored_count: 0, skipped: [], unreadable: [] }
-  for (const path of paths) {
-    for await (const one of walk(path)) {
-      await visit(one, tally, flags)
-      showProgress(`${countOf(tally.files_scanned, 'file')}: ${one.path}`)
-    }
-  }
+  const isGit = Boolean(flags.staged || flags.history)
+  const tally = new Tally(await createFilters(isGit ? [] : paths, flags))
+  if (flags.history) await scanHistory(flags.history, paths, tally, flags.encoding)
+  else if (flags.staged) await scanStaged(paths, tally, flags.encoding)
+  else await scanPaths(paths, tally, flags)
   clearProgress()
-  const isComplete = tally.files_scanned > 0 && tally.unreadable.length === 0
-  const outcome = tally.findings.length > 0 ? 'flagged' : isComplete ? 'clean' : 'unknown'
-  print(flags.json, { outcome, ...tally }, describeTally(tally, outcome))
-  return EXIT[outcome]
+
+  const outcome = tally.getOutcome()
+  if (flags.sarif) print(true, toSarif(tally), [])
+  else print(flags.json, { outcome, ...tally }, describeTally(tally, outcome))
+  // A commit of nothing but a picture has no verdict, and is not blocked.
+  const isSkippedByDesign = tally.skipped.some(
+    ({ path, reason }) => path !== '-' && ['binary', 'excluded'].includes(reason),
+  )
+  return outcome === 'unknown' && isSkippedByDesign && tally.unreadable.length === 0 ? EXIT.clean : EXIT[outcome]
 }
 
-async function visit({ path, skipped, fault }: Visit, tally: Tally, flags: Flags): Promise<void> {
-  if (skipped) return void tally.skipped.push({ path, reason: skipped })
-  if (fault) return void tally.unreadable.push({ path, reason: fault })
-  try {
-    for await (const finding of scanFile(path, flags.encoding)) {
-      if (flags.ignore?.includes(finding.fingerprint)) tally.ignored_count++
-      else tally.findings.push(finding)
-    }
-    tally.files_scanned++
-  } catch (error) {
-    if (!(error instanceof Unreadable)) throw error
-    if (error instanceof NotText) tally.skipped.push({ path, reason: 'binary' })
-    else tally.unreadable.push({ path, reason: error.message })
+async function createFilters(folders: string[], flags: Flags): Promise<Filters> {
+  const { exclude, ignore = [], minConfidence, baseline } = flags
+  return {
+    isExcluded: exclude ? (await import('../scan/exclude.ts')).createExcluder(exclude, ['.', ...folders]) : () => false,
+    isIgnored: ({ fingerprint, confidence }) =>
+      ignore.includes(fingerprint) || (minConfidence === 'high' && confidence === 'low'),
+    isInBaseline: baseline !== undefined ? await readBaseline(baseline) : () => false,
   }
 }
 
-function describeTally(
-  { findings, skipped, unreadable, files_scanned, ignored_count }: Tally,
-  outcome: Outcome,
-): string[] {
-  const skips = [...Map.groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
-    const more = group.length > MOST_PATHS_NAMED ? ` and ${group.length - MOST_PATHS_NAMED} more` : ''
-    return `Skipped (${reason}): ${group
-      .slice(0, MOST_PATHS_NAMED)
-      .map(({ path }) => path)
-      .join(', ')}${more}`
-  })
-  const ignored = ignored_count > 0 ? `; ${ignored_count} ignored` : ''
-  return [
-    ...formatTable(findings.map((one) => [`${one.file}:${one.line}`, one.severity, one.description, one.fingerprint])),
-    ...[...skips, ...unreadable.map(({ path, reason }) => `${path} ${reason}.`)].map(toPrintable),
-    `${formatOutcome(outcome)}  ${countOf(findings.length, 'secret')} in ${countOf(files_scanned, 'file')}${ignored}.`,
-  ]
+async function scanPaths(paths: string[], tally: Tally, { gitignore, encoding }: Flags): Promise<void> {
+  for (const path of paths) {
+    for await (const file of walk(path, tally, gitignore)) {
+      await scanFile(file, tally, encoding)
+      showProgress(`${countOf(tally.files_scanned, 'file')}: ${file}`)
+    }
+  }
 }

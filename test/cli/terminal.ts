@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterAll } from 'vitest'
 
-const COMMAND = join(import.meta.dirname, '../../bin/redshank.js')
+export const COMMAND = join(import.meta.dirname, '../../bin/redshank.js')
 
 interface Ending {
   code: number | null
@@ -21,6 +21,7 @@ export function useTerminal(getVariables: () => Record<string, string | undefine
     new Promise<Ending>((resolve) => {
       const options = {
         cwd,
+        maxBuffer: 2 ** 26,
         env: { NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...getVariables(), ...variables },
       }
       const child = execFile(process.execPath, [COMMAND, ...args], options, (_, stdout, stderr) =>
@@ -31,6 +32,7 @@ export function useTerminal(getVariables: () => Record<string, string | undefine
   const redshank = (...args: string[]) => runWith({}, ...args)
 
   return {
+    cwd,
     redshank,
     runWith,
     /** What the command prints with `--json`. */

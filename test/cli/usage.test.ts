@@ -8,6 +8,8 @@ test.each([
   ['import list --source --dry-run', '--source needs a value'],
   ['scan . --encoding klingon', 'Encoding Standard'],
   ['scan', 'missing required argument'],
+  ['scan --staged --history', 'cannot be used with'],
+  ['scan . --min-confidence medium', 'low, high'],
   ['keys', 'Usage: redshank keys'],
   ['accounts close', 'The action must be one of'],
   ['demo --port eighty', '--port must be a number'],

@@ -10,11 +10,17 @@ export interface DiffPlace {
   commit: string | null
 }
 
+/** Git's ids of a file's content. A merge has several before. */
+export interface Blobs {
+  before: string[]
+  after: string
+}
+
 export interface DiffOptions {
   /** Its line counts in the new file, and its byte offset in the diff. */
   onMatch(match: PlacedMatch, place: DiffPlace): void
-  /** A file whose new content the diff does not show, and git's id of that content. */
-  onBinary(place: DiffPlace, blob: string | null): void
+  /** A file whose new content the diff does not show. */
+  onBinary(place: DiffPlace, blobs: Blobs | null): void
   /** We asked git for it. So it is unified, and a merge adds only the lines that none of its parents had. */
   isOwn?: boolean
   /** It has no headers, so its first rows are changes. */
@@ -25,7 +31,7 @@ const COMMIT = /^(?:commit|From) ([0-9a-f]{7,64})(?:\s|$)/
 const FILE_START = /^diff (?:--(git|cc|combined) |-[a-zA-Z-])/
 const GIT_HEADER =
   /^(?:index|mode|(?:old|new|new file|deleted file) mode|(?:dis)?similarity index|(?:rename|copy) from|---) /
-const NEW_BLOB = /^index [\da-f,]+\.\.([\da-f]{4,64})/
+const BLOBS = /^index ([\da-f,]+)\.\.([\da-f]+)/
 const NEW_NAME = /^(?:rename|copy) to /
 const BINARY = /^(?:Binary files |GIT binary patch|Cannot display: file marked as a binary)/
 const BINARY_DATA = /^(?:(?:literal|delta) \d+|[A-Za-z](?:[!-~]{5})+)?\r?\n?$/
@@ -44,7 +50,7 @@ export class DiffReader {
   #previous = ''
   #state: 'header' | 'binary' | 'body'
   #place: DiffPlace = { file: null, commit: null }
-  #blob: string | null = null
+  #blobs: Blobs | null = null
   #isGit = false
   #isDeleted = false
   #isCounted = false
@@ -158,7 +164,8 @@ export class DiffReader {
   #readHeader(text: string): boolean {
     const [newName] = NEW_NAME.exec(text) ?? []
     if (newName) this.#place = { ...this.#place, file: readPath(text.slice(newName.length)) }
-    this.#blob = NEW_BLOB.exec(text)?.[1] ?? this.#blob
+    const [, before, after] = BLOBS.exec(text) ?? []
+    if (before && after) this.#blobs = { before: copy(before).split(','), after: copy(after) }
     this.#isDeleted ||= text.startsWith('deleted file')
     return newName !== undefined || GIT_HEADER.test(text)
   }
@@ -168,7 +175,7 @@ export class DiffReader {
     if (!notice || (notice.startsWith('Binary') && !text.trimEnd().endsWith(' differ'))) return false
     const name = text.includes(' and ') ? text.slice(text.lastIndexOf(' and ') + 5, text.lastIndexOf(' differ')) : null
     if (!(this.#state === 'header' && this.#isGit)) this.#startFile(name ? readNewPath(name, null) : null, false)
-    if (!this.#isDeleted && name !== '/dev/null') this.#options.onBinary(this.#place, this.#blob && copy(this.#blob))
+    if (!this.#isDeleted && name !== '/dev/null') this.#options.onBinary(this.#place, this.#blobs)
     this.#state = notice.startsWith('GIT') ? 'binary' : 'body'
     return true
   }
@@ -177,7 +184,7 @@ export class DiffReader {
     this.#close()
     this.#place = { ...this.#place, file }
     this.#state = 'header'
-    this.#blob = null
+    this.#blobs = null
     this.#isGit = isGit
     this.#isDeleted = false
     this.#isCounted = false
