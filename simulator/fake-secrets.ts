@@ -22,6 +22,7 @@ const alphabets: Record<string, string> = {
   h: `${DIGITS}abcdef`,
   H: `${DIGITS}ABCDEF`,
   d: DIGITS,
+  f: BASE62.replace(/[0OIl]/g, ''),
 }
 
 const draw = (seed: string, length: number) => createHash('shake256', { outputLength: length }).update(seed).digest()
@@ -41,7 +42,7 @@ const parts: Record<string, (before: string, seed: string) => string> = {
 
 /** Fills in one of `secretExamples`. The same seed gives the same secret. */
 export function expandExample(template: string, seed: string): FakeSecret {
-  const name = /^\w+=/.exec(template)?.[0] ?? ''
+  const name = /^[\w ]+=/.exec(template)?.[0] ?? ''
   const pieces = template.slice(name.length).split(/\{(\w+)\}/)
   const secret = pieces.reduce((before, piece, index) => {
     if (index % 2 === 0) return before + piece

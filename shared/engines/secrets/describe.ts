@@ -1,6 +1,6 @@
 import type { Severity } from '../../platform/severity.ts'
 import { sha256Hex } from '../../platform/vault.ts'
-import { LLM_PROVIDERS, type LlmProvider, type Rule } from './rule.ts'
+import { type Form, LLM_PROVIDERS, type LlmProvider, type Rule } from './rule.ts'
 import { rules } from './rules/index.ts'
 
 export interface SecretType {
@@ -20,7 +20,7 @@ export function getFingerprint(secret: string): string {
 /** A type that no rule knows is still a credential, and belongs to the LLM provider that its name starts with. */
 export function describeType(type: string): SecretType {
   const known = rules.find((rule) => rule.type === type)
-  if (known) return describeRule(known, known.forms.find((form) => form.anchor === 'prefix' && !form.lead)?.keywords[0])
+  if (known) return describeRule(known, known.forms.find((form) => hasPublicPrefix(known, form))?.keywords[0])
   const words = type.toLowerCase().split(/[^a-z0-9]+/)
   const llmProvider = LLM_PROVIDERS.find((provider) => provider === words[0]) ?? null
   return {
@@ -30,6 +30,10 @@ export function describeType(type: string): SecretType {
     llmProvider,
     preview: '',
   }
+}
+
+export function hasPublicPrefix({ confidence }: Rule, { anchor, lead }: Form): boolean {
+  return confidence === 'high' && anchor === 'prefix' && !lead
 }
 
 export function describeRule({ type, description, severity, llmProvider }: Rule, preview = ''): SecretType {

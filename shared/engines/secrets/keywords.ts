@@ -1,40 +1,78 @@
-/** Finds many keywords in one pass, by a rolling hash of three characters that ignores case. */
+import { Buffer } from 'node:buffer'
+
+/** The low five bits of each of four bytes. They are the same for a letter in both cases. */
+const FOLD = 0x1f1f1f1f
+const BLOCK = 2 ** 14
+
+interface Link<Entry> {
+  entry: Entry
+  /** As many of those characters as the keyword has, which `mask` selects. They tell `consul` from `const`. */
+  fifthToEighth: number
+  mask: number
+  next: Link<Entry> | undefined
+}
+
+/** Finds many keywords in one pass, by a hash of the next four characters that ignores case. */
 export class KeywordIndex<Entry extends { keyword: string }> {
-  readonly #buckets: Entry[][] = [[]]
-  /** From a hash to its bucket; 0 for none. */
-  readonly #table = new Uint16Array(2 ** 15)
+  readonly #chains: (Link<Entry> | undefined)[] = [undefined]
+  /** From a hash to its chain; 0 for none. */
+  readonly #table = new Uint16Array(2 ** 18)
+  /** The low byte of each character of one block of the text, since four bytes can be read at once. */
+  readonly #block = Buffer.alloc(BLOCK + 7)
+  readonly #view = new DataView(this.#block.buffer, this.#block.byteOffset)
 
   constructor(entries: Entry[]) {
-    for (const entry of entries) {
-      const hash = [0, 1, 2].reduce((sum, index) => roll(sum, entry.keyword.charCodeAt(index)), 0)
-      this.#table[hash] ||= this.#buckets.push([]) - 1
-      this.#buckets[this.#table[hash] ?? 0]?.push(entry)
+    for (const entry of entries.toReversed()) {
+      const { keyword } = entry
+      const fifthToEighth = pack(keyword.slice(4))
+      const mask = pack('\x7f'.repeat(keyword.length).slice(4))
+      // Anything may follow a keyword of three characters.
+      for (let fourth = 0; fourth < (keyword.length > 3 ? 1 : 32); fourth++) {
+        const slot = hash(pack(keyword) | (fourth << 24))
+        const next = this.#chains[this.#table[slot] ?? 0]
+        this.#table[slot] = this.#chains.push({ entry, fifthToEighth, mask, next }) - 1
+      }
     }
   }
 
   /** Calls `visit` wherever a keyword stands, and now and then where one only seems to. Entries keep their order. */
   search(text: string, visit: (entry: Entry, position: number) => void): void {
-    const table = this.#table
-    let hash = 0
-    for (let index = 0; index < text.length; index++) {
-      hash = roll(hash, text.charCodeAt(index))
-      const bucket = table[hash]
-      if (!bucket || index < 2) continue
-      for (const entry of this.#buckets[bucket] ?? []) {
-        if (mayContinue(text, index - 2, entry.keyword)) visit(entry, index - 2)
+    const [view, table] = [this.#view, this.#table]
+    for (let offset = 0; offset < text.length; offset += BLOCK) {
+      const end = Math.min(BLOCK, this.#block.write(text.slice(offset, offset + BLOCK + 7), 'latin1'))
+      for (let at = skipMisses(view, table, 0, end); at < end; at = skipMisses(view, table, at + 1, end)) {
+        const next = view.getInt32(at + 4, true)
+        for (let link = this.#chains[table[hash(view.getInt32(at, true))] ?? 0]; link; link = link.next) {
+          if ((next & link.mask) !== link.fifthToEighth) continue
+          if (mayStand(text, offset + at, link.entry.keyword)) visit(link.entry, offset + at)
+        }
       }
     }
   }
 }
 
-/** The low five bits of a letter are the same in both cases. */
-function roll(hash: number, code: number): number {
-  return ((hash << 5) | (code & 31)) & 0x7fff
+/** The first four characters as the block has them, folded. */
+function pack(text: string): number {
+  return (
+    (text.charCodeAt(0) | (text.charCodeAt(1) << 8) | (text.charCodeAt(2) << 16) | (text.charCodeAt(3) << 24)) & FOLD
+  )
 }
 
-function mayContinue(text: string, position: number, keyword: string): boolean {
-  for (let offset = 3; offset < keyword.length; offset++) {
-    if ((text.charCodeAt(position + offset) ^ keyword.charCodeAt(offset)) & 31) return false
+function hash(fourBytes: number): number {
+  return Math.imul(fourBytes & FOLD, -0x61c8864f) >>> 14
+}
+
+/** A function of its own, so that the loop which takes most of the time stays small. */
+function skipMisses(view: DataView, table: Uint16Array, from: number, end: number): number {
+  let at = from
+  while (at < end && table[hash(view.getInt32(at, true))] === 0) at++
+  return at
+}
+
+function mayStand(text: string, position: number, keyword: string): boolean {
+  if (position + keyword.length > text.length) return false
+  for (let offset = keyword.length - 1; offset >= 0; offset--) {
+    if ((text.charCodeAt(position + offset) ^ keyword.charCodeAt(offset)) & ~32) return false
   }
   return true
 }

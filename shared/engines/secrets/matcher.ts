@@ -1,4 +1,5 @@
-import { isPlaceholder, isPlausibleValue } from './plausibility.ts'
+import { readAssignment } from './assignment.ts'
+import { isPlaceholder, isVendorSecret } from './plausibility.ts'
 import type { Form, Rule } from './rule.ts'
 
 /** One keyword of one form, ready to be tried at a position. */
@@ -17,11 +18,12 @@ export interface Attempt {
   end: number
 }
 
-/** From a keyword in a name to the value assigned to it, in most languages and configuration formats. */
-const ASSIGNMENT = /([\w.-]{1,60})(?:\\?["'`])?\]?[ \t]{0,20}(?:=>|:=|[:=]|[ ,](?= ?["']))[ \t]{0,20}(?:\\?["'`])?/y
-const SECRET_NAME = /(?:key|token|secret|password)$/i
 /** The middle of a word, unless that word is an escape such as `\n` or `%3D`. */
 const INSIDE_WORD = /(?<=[A-Za-z0-9])(?<!\\[nrt]|%[0-9A-F]{2}|\\u00[0-9a-fA-F]{2})(?=[A-Za-z0-9])/y
+/** A vendor's short name must start a word: `lob` is also in `global`. */
+const AFTER_LETTER = /(?<=[a-z])(?<!\\n)[a-z]|(?<=[A-Z])[A-Z]{2}/y
+/** A line of a documentation comment or a doctest, where a value of no vendor's format is made up. */
+const IN_CODE_EXAMPLE = /(?<=\n[ \t]{1,40}(?:\*|>>>|\.\.\.) [^\n]{0,160})/y
 const WORD = /[\w-]*/y
 const NEAR = 160
 
@@ -37,16 +39,20 @@ export function createMatchers(rule: Rule): Matcher[] {
 
 /** Null where the keyword does not stand at `position` after all. */
 export function attemptMatch(matcher: Matcher, text: string, position: number): Attempt | null {
-  return matcher.form.anchor === 'name' ? matchNamed(matcher, text, position) : matchPrefixed(matcher, text, position)
+  const attempt = (matcher.form.anchor === 'name' ? matchNamed : matchPrefixed)(matcher, text, position)
+  if (!attempt || attempt.start === null || matcher.rule.confidence === 'high') return attempt
+  return matchAt(IN_CODE_EXAMPLE, text, attempt.start) ? null : attempt
 }
 
-function matchNamed({ keyword, body }: Matcher, text: string, position: number): Attempt | null {
-  if (text.slice(position, position + keyword.length).toLowerCase() !== keyword) return null
-  const [assignment = '', name = ''] = matchAt(ASSIGNMENT, text, position) ?? []
-  if (!SECRET_NAME.test(name)) return null
-  const start = position + assignment.length
-  const value = matchAt(body, text, start)?.[0]
-  return value && isPlausibleValue(value) ? { start, end: start + value.length } : null
+function matchNamed({ keyword, form, body, lead }: Matcher, text: string, position: number): Attempt | null {
+  const assignment = readAssignment(text, position, body)
+  if (!assignment || text.slice(position, position + keyword.length).toLowerCase() !== keyword) return null
+  if (lead && !matchAt(lead, text, position)) return null
+  const { value, valueStart: start } = assignment
+  const isSecret = form.fits
+    ? form.fits(value, assignment)
+    : (keyword.length > 5 || !matchAt(AFTER_LETTER, text, position)) && isVendorSecret(value, assignment, keyword)
+  return isSecret ? { start, end: start + value.length } : null
 }
 
 function matchPrefixed({ keyword, form, body, lead }: Matcher, text: string, position: number): Attempt | null {
@@ -62,7 +68,7 @@ function matchPrefixed({ keyword, form, body, lead }: Matcher, text: string, pos
   const start = position - before.length
   const end = bodyStart + rest.length
   const isInContext = form.near?.test(text.slice(Math.max(0, start - NEAR), end + NEAR)) ?? true
-  const isPlausible = form.isPlausible?.(text.slice(start, end)) ?? !isPlaceholder(rest)
+  const isPlausible = form.isPlausible?.(text.slice(start, end)) ?? !isPlaceholder(before + rest)
   return { start: isInContext && isPlausible ? start : null, end }
 }
 

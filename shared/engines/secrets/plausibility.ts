@@ -1,4 +1,7 @@
 import { Buffer } from 'node:buffer'
+import type { Assignment } from './assignment.ts'
+import { classifyName } from './names.ts'
+import { getWordShare } from './randomness.ts'
 
 const FILLER_WORDS = ['example', 'placeholder', 'redacted', 'changeme', 'sample', 'dummy', 'insert', 'replace', 'xxxxx']
 /** In the three casings that people write. Any casing would also turn up by chance in real keys. */
@@ -7,13 +10,12 @@ const FILLER = new RegExp(
     .flatMap((word) => [word, word.toUpperCase(), word.charAt(0).toUpperCase() + word.slice(1)])
     .join('|'),
 )
-const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 /** Words joined as in `my-api-key` or `SOME_OTHER_SETTING`. */
 const WORDS = /^(?:[a-z]{1,14}(?:[_.-][a-z]{1,14})+|[A-Z]{1,14}(?:[_.-][A-Z]{1,14})+)$/
 
 /** Whether the variable part of a token was typed by a person rather than drawn at random. */
 export function isPlaceholder(body: string): boolean {
-  if (FILLER.test(body) || WORDS.test(body) || new Set(body).size < 6) return true
+  if (FILLER.test(body) || WORDS.test(body) || new Set(body).size < 6 || body.includes('00000000-0000')) return true
   let predictable = 0
   for (let index = 1; index < body.length; index++) {
     const step = body.charCodeAt(index) - body.charCodeAt(index - 1)
@@ -22,10 +24,18 @@ export function isPlaceholder(body: string): boolean {
   return predictable > 0.65 * body.length
 }
 
-/** A value known only by its name needs more: an identifier such as `config.apiKey` or a UUID is no secret. */
-export function isPlausibleValue(value: string): boolean {
-  const isMixed = /\d/.test(value) ? /[a-z]/i.test(value) : (value.match(/[A-Z]/g)?.length ?? 0) > 0.3 * value.length
-  return isMixed && !UUID.test(value) && !isPlaceholder(value)
+/** Whether a value was drawn at random, and is no placeholder, number or identifier such as `config.apiKey`. */
+export function isRandom(value: string): boolean {
+  if (!/[a-z]/i.test(value) || isPlaceholder(value)) return false
+  return getWordShare(value) < (/\d/.test(value) ? 0.6 : 0.45)
+}
+
+/** For a value of the shape that a vendor issues, under a name that holds the vendor's. */
+export function isVendorSecret(value: string, { name }: Assignment, vendor: string): boolean {
+  // The vendor may come last, as in `API_KEY_DATADOG`.
+  const kind =
+    classifyName(name) ?? (name.endsWith(`_${vendor}`) ? classifyName(name.slice(0, -vendor.length - 1)) : null)
+  return kind !== null && isRandom(value)
 }
 
 /** A PEM block that holds key material, not code that mentions the two marker lines. */
@@ -37,11 +47,4 @@ export function holdsKeyMaterial(block: string): boolean {
 export function isSignedJwt(token: string): boolean {
   const [header = '', , signature = ''] = token.split('.')
   return /"alg"\s*:\s*"(?!none")/.test(Buffer.from(header, 'base64url').toString()) && !isPlaceholder(signature)
-}
-
-/** A connection string whose password is neither a stock word nor for a server on the same machine. */
-export function hasRealPassword(url: string): boolean {
-  const [, password = '', host = ''] = /^[^:]+:\/\/[^:]*:([^@]+)@(.+)$/.exec(url) ?? []
-  const isStock = /pass(?:w|\d|$)|ssw[o0]rd|secret|^(?:test|admin|root|user|postgres)/i.test(password)
-  return !isStock && !/^(?:localhost|127\.|0\.0\.0\.0)/.test(host) && isPlausibleValue(password)
 }

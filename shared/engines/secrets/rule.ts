@@ -1,4 +1,5 @@
 import type { Severity } from '../../platform/severity.ts'
+import type { Assignment } from './assignment.ts'
 
 export const LLM_PROVIDERS = [
   'alibaba',
@@ -30,12 +31,14 @@ export interface Form {
   keywords: string[]
   /** What follows the prefix or the assignment. Every repetition in it is bounded. */
   body: RegExp
-  /** The part of the secret that comes before its keyword. */
+  /** What comes before the keyword. Before a prefix, it is part of the secret. */
   lead?: RegExp
   /** Must occur close by, for a shape that several vendors share. */
   near?: RegExp
   /** Replaces the test for placeholders, in a format with structure of its own. */
   isPlausible?(secret: string): boolean
+  /** Replaces the test of a named value, for a rule that knows no vendor. */
+  fits?(value: string, assignment: Assignment): boolean
   hasValidChecksum?(secret: string): boolean
 }
 
@@ -59,6 +62,6 @@ export function prefixed(prefixes: string | string[], body: RegExp, refinements:
 }
 
 /** For a secret with no mark of its own, as in `DATADOG_API_KEY=…`. */
-export function named(names: string | string[], body: RegExp): Form {
-  return { anchor: 'name', keywords: [names].flat(), body }
+export function named(names: string | string[], body: RegExp, refinements: Refinements = {}): Form {
+  return { anchor: 'name', keywords: [names].flat(), body, ...refinements }
 }

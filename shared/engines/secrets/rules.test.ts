@@ -9,8 +9,8 @@ import { scanText } from './scan.ts'
 const RANDOM_PART = /\{[a-zA-Z](\d+)\}/g
 const find = (text: string) => scanText(text).secrets.map(({ type, fingerprint }) => ({ type, fingerprint }))
 
-test('there are at least 100 rules, each with examples, and all 14 LLM providers are covered', () => {
-  expect(rules.length).toBeGreaterThanOrEqual(100)
+test('there are at least 300 rules for vendors, each with examples, and all 14 LLM providers are covered', () => {
+  expect(rules.filter((rule) => rule.confidence === 'high').length).toBeGreaterThanOrEqual(300)
   expect(rules.map((rule) => rule.type).sort()).toEqual(Object.keys(secretExamples).sort())
   expect(rules.flatMap((rule) => rule.llmProvider ?? []).sort()).toEqual(LLM_PROVIDERS)
   expect(LLM_PROVIDERS).toHaveLength(14)
@@ -29,7 +29,11 @@ describe.each(Object.entries(secretExamples))('%s', (type, templates) => {
       for (let seed = 0; seed < 20; seed++) {
         const { secret, text } = expandExample(template, `${seed}`)
         const name = text.slice(0, -secret.length - 1)
-        const settings = name ? [`"${name}": "${secret}",`, `${name.toLowerCase()} = '${secret}'`] : [`f("${secret}")`]
+        const settings = name.includes(' ')
+          ? []
+          : name
+            ? [`"${name}": "${secret}",`, `${name.toLowerCase()} = '${secret}'`]
+            : [`f("${secret}")`]
         for (const setting of [text, `export ${text} # note\r\n`, ...settings]) {
           expect(find(setting), setting).toEqual([{ type, fingerprint: getFingerprint(secret) }])
         }

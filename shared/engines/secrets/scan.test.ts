@@ -46,13 +46,18 @@ test('lockfile hashes, documentation keys, placeholders and UUIDs are no finding
     ['sk_test_', '4eC39HqLyjW', 'DarjtT1zdp7dc'].join(''),
     `sk-proj-${'your-key-goes-here-'.repeat(3)}`,
     `sk_live_${'abcdefghijklmnopqrstuvwxyz'}`,
-    `HEROKU_API_KEY=${randomUUID()} datadog_api_key: ${randomUUID()}`,
+    `HEROKU_APP_ID=${randomUUID()} key: ${randomUUID()} token=${randomUUID()} idempotency_key: ${randomUUID()}`,
     'const vercelToken = readTokenFromEnvironment()',
     ['postgres://app', 'mysecretpassword@db.corp.example'].join(':'),
     expandExample('{begin}\n{b64}\n...\n{end}', '').secret,
     `task-${fakeSecret('llm_api_key').slice(3)}`,
   ]
   for (const text of harmless) expect(types(text), text.slice(0, 80)).toEqual([])
+})
+
+test('a secret is found at every distance from the edge of a block, and at the very end', () => {
+  for (let before = 2 ** 14 - 12; before < 2 ** 14 + 2; before++)
+    expect(types(' '.repeat(before) + fakeSecret('github_pat_fine'))).toEqual(['github_pat_fine'])
 })
 
 test('a secret is found after an escape, and once where two rules fit', () => {

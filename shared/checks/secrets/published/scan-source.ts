@@ -73,7 +73,9 @@ async function scanArtifact(
     mentionsNamesake ||= tie === 'account' && owner.hasNamesakeIn(text)
     const attribution = isMentioning && tie !== 'metadata' ? 'mention' : tie
     if (!attribution) return
-    for (const { type, description, severity, preview, fingerprint } of scanText(text).secrets) {
+    for (const { type, description, severity, confidence, preview, fingerprint } of scanText(text).secrets) {
+      // The tie to the domain is already a guess, and a generic rule would add a second.
+      if (confidence === 'low') continue
       const finding = {
         domain: owner.domain,
         source,

@@ -1,4 +1,5 @@
 import { type Form, type LlmProvider, named, prefixed, type Rule, rule } from '../rule.ts'
+import { alnum, hex, lower, UUID } from './shapes.ts'
 
 function llm(llmProvider: LlmProvider, type: string, description: string, ...forms: Form[]): Rule {
   return { ...rule(type, description, 'HIGH', ...forms), llmProvider }
@@ -80,4 +81,28 @@ export const aiRules: Rule[] = [
   rule('cohere_key', 'Cohere API key', 'HIGH', named('cohere', /[A-Za-z0-9]{40}/)),
   rule('elevenlabs_key', 'ElevenLabs API key', 'MEDIUM', named('eleven', /sk_[0-9a-f]{48}/)),
   rule('wandb_key', 'Weights & Biases API key', 'HIGH', named('wandb', /[0-9a-f]{40}/)),
+  rule('fireworks_key', 'Fireworks AI API key', 'HIGH', prefixed('fw_', alnum(22, 24))),
+  rule('anyscale_key', 'Anyscale credential', 'HIGH', prefixed('esecret_', lower(26))),
+  rule('voyage_key', 'Voyage AI API key', 'MEDIUM', named('voyage', /pa-[\w-]{43}/)),
+  rule('jina_key', 'Jina AI API key', 'MEDIUM', prefixed('jina_', /[0-9a-f]{32}[\w-]{28}/)),
+  rule('firecrawl_key', 'Firecrawl API key', 'MEDIUM', prefixed('fc-', hex(32))),
+  rule('stability_key', 'Stability AI API key', 'HIGH', named('stability', /sk-[A-Za-z0-9]{48}/)),
+  rule('runway_key', 'Runway API key', 'HIGH', prefixed('key_', hex(128))),
+  rule('runpod_key', 'RunPod API key', 'HIGH', prefixed('rpa_', alnum(40, 48))),
+  rule('modal_secret', 'Modal token secret', 'HIGH', named('modal', /as-[A-Za-z0-9]{22}/)),
+  rule('fal_key', 'fal API key', 'HIGH', named('fal_', /[0-9a-f-]{36}:[0-9a-f]{32}/)),
+  rule('deepgram_key', 'Deepgram API key', 'MEDIUM', named('deepgram', hex(40))),
+  rule('assemblyai_key', 'AssemblyAI API key', 'MEDIUM', named('assemblyai', hex(32))),
+  rule('deepl_key', 'DeepL API key', 'MEDIUM', named('deepl', /[0-9a-f-]{36}:fx/), named('deepl', UUID)),
+  rule('ai21_key', 'AI21 API key', 'HIGH', named('ai21', alnum(32)), named('ai21', UUID)),
+  rule('azure_openai_key', 'Azure OpenAI key', 'HIGH', named(['azure_openai', 'azureopenai'], hex(32))),
+  rule('zhipu_key', 'Zhipu API key', 'HIGH', named('zhipu', /[0-9a-f]{32}\.[A-Za-z0-9]{16}/)),
+  rule('langfuse_key', 'Langfuse secret key', 'MEDIUM', prefixed('sk-lf-', UUID)),
+  rule('llamacloud_key', 'LlamaCloud API key', 'MEDIUM', prefixed('llx-', alnum(48))),
+  rule('e2b_key', 'E2B API key', 'HIGH', prefixed('e2b_', hex(40))),
+  rule('clarifai_token', 'Clarifai access token', 'MEDIUM', named('clarifai', hex(32))),
+  rule('kaggle_key', 'Kaggle API key', 'MEDIUM', named('kaggle', hex(32)), prefixed('KGAT_', hex(32))),
+  rule('serpapi_key', 'SerpApi key', 'MEDIUM', named('serpapi', hex(64))),
+  rule('apify_token', 'Apify API token', 'MEDIUM', prefixed('apify_api_', alnum(36))),
+  rule('privateai_key', 'Private AI API key', 'MEDIUM', named(['privateai', 'private_ai', 'private-ai'], lower(32))),
 ]
