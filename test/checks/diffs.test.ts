@@ -21,6 +21,7 @@ const FILES: Record<string, [string | Buffer | null, string | Buffer | null]> = 
   'deleted.png': [Buffer.of(0, 9, 8), null],
   'deploy and run.ps1': [null, Buffer.from('\ufeffhello', 'utf16le')],
   'removal.env': [`PORT=80\nTOKEN=${token('removed')}\n`, 'PORT=80\n'],
+  'shrunk.txt': ['use one\ntwo three\nfour five\nend\n', `use six five\n${token('shrunk')}\nend\n`],
   'tls.key': [`${fakeSecret('private_key', 'old')}\n`, `${fakeSecret('private_key', 'new')}\n`],
   'unended.txt': ['one', `one\n++ ${token('unended')}`],
   'z.js': ['const word = /[-a-z-]/\nend()\n', `const word = /[-a-z-]/\nuse('${token('last')}')\nend()\n`],
@@ -28,6 +29,7 @@ const FILES: Record<string, [string | Buffer | null, string | Buffer | null]> = 
 const ADDED = [
   ['a list.yaml', 2, token('list')],
   ['clé "q".env', 1, token('new')],
+  ['shrunk.txt', 2, token('shrunk')],
   ['tls.key', 1, fakeSecret('private_key', 'new')],
   ['unended.txt', 2, token('unended')],
   ['z.js', 2, token('last')],

@@ -77,6 +77,7 @@ describe('secret-scan-text', () => {
     const { data } = await customer.check('secret-scan-text', { diff })
     expect(data).toMatchObject({ findings_count: 3001, severity_counts: { CRITICAL: 1, HIGH: 3000 } })
     expect(data.findings[0]).toMatchObject({ type: 'github_pat', confidence: 'high', line: 3001 })
+    expect(data.truncated_lists).toEqual([{ path: 'findings', kept: 1000, total: 3001 }])
     expect(data.findings[0].file).toMatch(/^….{503}\/app\.env$/)
   })
 

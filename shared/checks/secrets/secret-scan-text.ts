@@ -5,6 +5,7 @@ import { Passage, toPiece } from '../../engines/secrets/passage.ts'
 import { CONFIDENCES } from '../../engines/secrets/rule.ts'
 import { readWith } from '../../identifiers/fields.ts'
 import { Refusal } from '../../platform/errors.ts'
+import { LONGEST_LIST } from '../../platform/lists.ts'
 import { usd } from '../../platform/money.ts'
 import { bySeverity, getHighestSeverity, SEVERITIES, type Severity, severitySchema } from '../../platform/severity.ts'
 import { defineCheck } from '../check.ts'
@@ -13,8 +14,6 @@ import { llmProviderSchema, ROTATE, secretTypeShape } from './findings.ts'
 const MOST_TEXT_BYTES = 2 ** 20
 /** Each finding repeats its path. */
 const LONGEST_PATH = 512
-/** A longer list is cut in the answer. */
-const MOST_LISTED = 1000
 const UNNAMED = '(unnamed)'
 
 const ADVICE = {
@@ -110,7 +109,8 @@ export const secretScanText = defineCheck({
     const findings = secrets
       .filter(({ fingerprint }) => !ignored.has(fingerprint))
       .filter(({ confidence }) => confidence === 'high' || min_confidence !== 'high')
-    if (findings.length > MOST_LISTED) findings.sort(worstFirst)
+    // Only the start of so long a list reaches the answer.
+    if (findings.length > LONGEST_LIST) findings.sort(worstFirst)
     const flagged = findings.length > 0
     return {
       flagged,

@@ -1,6 +1,6 @@
-import { type Passage, type Piece, toPiece } from '../passage.ts'
+import type { Passage, Piece } from '../passage.ts'
 import { type Row, toPieces } from './row.ts'
-import { hasWordMarks, readWords } from './words.ts'
+import { hasWordMarks, WordReader } from './words.ts'
 
 export interface HunkHeader {
   /** Columns of signs: one, or one for each parent of a merge. */
@@ -40,8 +40,7 @@ export class Hunk {
   #hasMinus = false
   #hasUnsigned = false
   #hasTildes = false
-  /** In the porcelain style, all that the current line has had so far was removed. */
-  #isLineRemoved: boolean | undefined
+  readonly #words = new WordReader()
 
   /** Lines with signs but no header are a hunk too. `isOwn` is as in `DiffOptions`. */
   constructor(header: HunkHeader | null, passage: Passage, isOwn: boolean) {
@@ -111,10 +110,11 @@ export class Hunk {
 
   #findStyle(isLong: boolean): Style {
     const hasSigns = this.#hasPlus || this.#hasMinus
-    if (this.#hasTildes && hasSigns && !this.#hasUnsigned) return 'porcelain'
+    const hasMarks = () => this.#held.some(hasWordMarks)
+    if (this.#hasTildes && !this.#hasUnsigned && (hasSigns || !hasMarks())) return 'porcelain'
     // The dashes of a list can make a diff by words add up, so that alone settles nothing.
     const isUnified = !this.#hasUnsigned && (isLong ? hasSigns : this.#hasAddedUp && this.#hasPlus)
-    if (!isUnified && this.#held.some(hasWordMarks)) return 'words'
+    if (!isUnified && hasMarks()) return 'words'
     return hasSigns ? 'unified' : 'unmarked'
   }
 
@@ -126,25 +126,10 @@ export class Hunk {
   }
 
   #toPieces(row: Row, signs: string | null): Piece[] {
-    if (this.#style === 'words') return readWords(row)
-    if (this.#style === 'porcelain') return this.#readPorcelain(row, signs)
+    if (this.#style === 'words') return this.#words.readRow(row)
+    if (this.#style === 'porcelain') return this.#words.readPorcelainRow(row, signs)
     if (this.#style === 'unmarked' || signs === null) return toPieces(row, 0, true)
     if (signs.includes('-')) return []
     return toPieces(row, signs.length, signs.includes('+') && (!this.#isOwn || !signs.includes(' ')))
-  }
-
-  /** Each row is a part of a line, and a tilde is the line's end. */
-  #readPorcelain(row: Row, signs: string | null): Piece[] {
-    if (signs === null) {
-      const wasRemoved = this.#isLineRemoved
-      this.#isLineRemoved = undefined
-      return wasRemoved ? [] : [toPiece('\n', row.offset, false)]
-    }
-    const isRemoved = signs.includes('-')
-    this.#isLineRemoved = isRemoved && (this.#isLineRemoved ?? true)
-    if (isRemoved) return []
-    return toPieces(row, signs.length, signs === '+').map(({ text, offset, isNew }) =>
-      toPiece(text.replace('\n', ''), offset, isNew),
-    )
   }
 }
