@@ -1,4 +1,5 @@
 // Fields that are worked out from a secret, or from a column's mere presence. The secret itself goes no further.
+// The record's schema then reduces its texts, as the service does: see shared/corpus/redact.ts.
 import type { RecordKind } from '../../shared/corpus/records.ts'
 import { getFingerprint } from '../../shared/engines/secrets/describe.ts'
 import { classifyToken } from '../../shared/engines/secrets/scan.ts'
@@ -19,15 +20,9 @@ const COOKIE = [...getSecretKeys('cookie'), 'value']
 const TOKEN = [...getSecretKeys('token'), 'value']
 const PAN = [...getSecretKeys('pan'), 'number']
 
-/** `https://host/login:user:password`, the usual line of a stealer log, is also a valid URL. */
-const LOGIN_LINE =
-  /^[a-z]+:\/\/[^\s[/]+?(?:(?:\/\S*?)?[:|;][^\s:|;/@]+@[^\s:|;/]+[:|;].|\/[^\s?:|]*[:|][^\s:|/]+[:|]\S)/i
-
 export const completers: Partial<Record<RecordKind, (record: Cells, row: RowReader) => void>> = {
   indicator(record) {
     if (typeof record.type === 'string') record.type = respellIndicatorType(record.type)
-    if (typeof record.value === 'string' && LOGIN_LINE.test(record.value.slice(0, 2048)))
-      throw new InvalidValue('value looks like URL:login:password, which is no indicator')
   },
 
   session(record, row) {

@@ -1,6 +1,6 @@
 import type { Env } from '../platform/env.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import { bindRows } from './bulk.ts'
+import { replaceRows, runTogether } from './bulk.ts'
 import { readPart } from './corpus.ts'
 import { toNameKey } from './names.ts'
 
@@ -19,16 +19,21 @@ export async function replaceAttackGroups(env: Env<'CORPUS'>, groups: AttackGrou
   const names = groups.flatMap(({ id, name, aliases }) =>
     [id, name, ...aliases].map((text, index) => [toNameKey(text), index < 2 ? 0 : 1, id]),
   )
-  await env.CORPUS.batch([
-    env.CORPUS.prepare('DELETE FROM attack_groups'),
-    env.CORPUS.prepare('DELETE FROM attack_names'),
-    ...bindRows(env, `INSERT OR REPLACE INTO attack_groups SELECT value ->> 'id', value FROM json_each(?1)`, groups),
-    ...bindRows(
+  await runTogether(
+    env,
+    await replaceRows(
       env,
-      'INSERT OR IGNORE INTO attack_names SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?1)',
+      'attack_groups',
+      ['id', 'profile'],
+      groups.map((group) => [group.id, JSON.stringify(group)]),
+    ),
+    await replaceRows(
+      env,
+      'attack_names',
+      ['name_key', 'rank', 'group_id'],
       names.filter(([key]) => key !== ''),
     ),
-  ])
+  )
 }
 
 /** By name, alias or G-number. A group's own name wins over another's alias. */

@@ -1,7 +1,7 @@
 import type { Indicator } from '../identifiers/indicator.ts'
 import type { Env } from '../platform/env.ts'
 import { getVault } from '../platform/vault.ts'
-import { getKeys, isPersonal } from './indicators/keys.ts'
+import { getKeys, getUrlSpellings, isPersonal } from './indicators/keys.ts'
 import { settlePublications } from './indicators/publish.ts'
 import { requireDataKeys } from './keyed.ts'
 import { getLinkHashes } from './kinds/identity-links.ts'
@@ -18,7 +18,7 @@ const IN_LIST = 'IN (SELECT value FROM json_each(?1))'
 export async function eraseIndicator(env: Env<'CORPUS'>, indicator: Indicator): Promise<number> {
   const { type, value } = indicator
   if (isPersonal(type)) await requireDataKeys(env)
-  const spellings = type === 'url' ? ['http', 'https'].map((scheme) => value.replace(/^https?/, scheme)) : [value]
+  const spellings = type === 'url' ? getUrlSpellings(value) : [value]
   const keys = spellings.flatMap((spelling) => getKeys(getVault(env), { type, value: spelling }))
   return eraseSightings(env, `indicator_id IN (SELECT id FROM indicators WHERE key ${IN_LIST})`, JSON.stringify(keys))
 }

@@ -6,7 +6,7 @@ import { logError } from '../platform/log.ts'
 import { selectWalkEnds } from './arrivals.ts'
 import { stores } from './kinds/index.ts'
 import type { Store, WriteOptions } from './kinds/kind.ts'
-import { type RecordKind, recordSchemas } from './records.ts'
+import { type CorpusRecord, type RecordKind, recordSchemas } from './records.ts'
 
 declare module '../platform/env.ts' {
   interface JobTypes {
@@ -45,23 +45,39 @@ export async function writeRecords(
   options: WriteOptions,
   alongside: D1PreparedStatement[] = [],
 ): Promise<ImportResult> {
-  const schema: z.ZodType = recordSchemas[kind]
-  const store: Store<unknown> = stores[kind]
-  const accepted: unknown[] = []
+  const store = stores[kind] as Store<unknown>
+  const { accepted, rejected } = await vetRecords(env, kind, records)
+  if (accepted.length > 0) await commitRecords(env, [...(await store.write(env, accepted, options)), ...alongside])
+  return { imported: accepted.length, rejected }
+}
+
+export async function vetRecords<Kind extends RecordKind>(
+  env: Env<'CORPUS'>,
+  kind: Kind,
+  records: unknown[],
+): Promise<{ accepted: CorpusRecord<Kind>[]; rejected: ImportResult['rejected'] }> {
+  const schema = recordSchemas[kind] as z.ZodType as z.ZodType<CorpusRecord<Kind>>
+  const vet = await stores[kind].getVet?.(env)
+  const accepted: CorpusRecord<Kind>[] = []
   const rejected: ImportResult['rejected'] = []
   for (const [index, record] of records.entries()) {
     const result = validate(schema, record, 'The record')
-    const reason = result.ok ? store.vet && (await store.vet(result.value)) : result.reason
+    const reason = result.ok ? vet && (await vet(result.value)) : result.reason
     if (reason) rejected.push({ index, reason })
     else if (result.ok) accepted.push(result.value)
   }
-  if (accepted.length === 0) return { imported: 0, rejected }
+  return { accepted, rejected }
+}
 
-  const statements = [...(await store.write(env, accepted, options)), ...alongside]
+/** Runs the statements as one transaction, and tells monitoring if they brought anything new. */
+export async function commitRecords<Row>(
+  env: Env<'CORPUS' | 'JOBS'>,
+  statements: D1PreparedStatement[],
+): Promise<D1Result<Row>[]> {
   const watch = selectWalkEnds(env)
-  const results = await env.CORPUS.batch([watch, ...statements, watch])
+  const results = await env.CORPUS.batch<Row>([watch, ...statements, watch])
   if (!isDeepStrictEqual(results[0]?.results, results.at(-1)?.results)) await announceChange(env)
-  return { imported: accepted.length, rejected }
+  return results.slice(1, -1)
 }
 
 /** The records are committed, and the minute cron makes up for a lost message, so a failure here fails nothing. */

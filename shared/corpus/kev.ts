@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Env } from '../platform/env.ts'
 import { mapReading, type Reading } from '../verdicts/reading.ts'
-import { bindRows } from './bulk.ts'
+import { replaceRows, runTogether } from './bulk.ts'
 import { readPart } from './corpus.ts'
 import { getNameWords, splitProduct, toNameKey, toWords } from './names.ts'
 
@@ -27,24 +27,22 @@ export function isUsedByRansomware(entry: KevEntry): boolean {
 
 /** Swaps the whole catalogue in one transaction. */
 export async function replaceKev(env: Env<'CORPUS'>, entries: KevEntry[]): Promise<void> {
-  await env.CORPUS.batch([
-    env.CORPUS.prepare('DELETE FROM kev'),
-    env.CORPUS.prepare('DELETE FROM kev_words'),
-    ...bindRows(
-      env,
-      'INSERT INTO kev SELECT value ->> 0, value ->> 1, value ->> 2, value -> 3 FROM json_each(?1)',
-      entries.map((entry) => [entry.cve_id, toNameKey(entry.vendor_project), entry.date_added, entry]),
-    ),
-    ...bindRows(
-      env,
-      'INSERT INTO kev_words SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?1)',
-      entries.map((entry) => [
-        entry.cve_id,
-        getNameWords(`${entry.vendor_project} ${entry.product}`).join(' '),
-        toWords(`${entry.cve_id} ${entry.vulnerability_name} ${entry.short_description}`).join(' '),
-      ]),
-    ),
+  const rows = entries.map((entry) => [
+    entry.cve_id,
+    toNameKey(entry.vendor_project),
+    entry.date_added,
+    JSON.stringify(entry),
   ])
+  const words = entries.map((entry) => [
+    entry.cve_id,
+    getNameWords(`${entry.vendor_project} ${entry.product}`).join(' '),
+    toWords(`${entry.cve_id} ${entry.vulnerability_name} ${entry.short_description}`).join(' '),
+  ])
+  await runTogether(
+    env,
+    await replaceRows(env, 'kev', ['cve_id', 'vendor_key', 'date_added', 'entry'], rows),
+    await replaceRows(env, 'kev_words', ['cve_id', 'names', 'prose'], words),
+  )
 }
 
 export function findKevByCves(env: Env<'CORPUS'>, cveIds: string[]): Promise<Reading<KevEntry[]>> {

@@ -1,15 +1,13 @@
 import type { Chain, Wallet } from '../identifiers/wallet.ts'
 import type { Env } from '../platform/env.ts'
 import { partial, type Reading } from '../verdicts/reading.ts'
-import { bindRows } from './bulk.ts'
+import { replaceRows, runTogether } from './bulk.ts'
 import { readPart } from './corpus.ts'
 
 /** Swaps the whole set in one transaction, since OFAC also delists. */
 export async function replaceSanctioned(env: Env<'CORPUS'>, addresses: Set<string>): Promise<void> {
-  await env.CORPUS.batch([
-    env.CORPUS.prepare('DELETE FROM sanctioned_wallets'),
-    ...bindRows(env, 'INSERT INTO sanctioned_wallets SELECT value FROM json_each(?1)', addresses),
-  ])
+  const rows = [...addresses].map((address) => [address])
+  await runTogether(env, await replaceRows(env, 'sanctioned_wallets', ['address'], rows))
 }
 
 /**

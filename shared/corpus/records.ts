@@ -7,28 +7,31 @@ import { cveField, domainField, emailField, phoneField } from '../identifiers/fi
 import { INDICATOR_TYPES, parseIndicator } from '../identifiers/indicator.ts'
 import { InvalidValue } from '../identifiers/invalid.ts'
 import { sha256Hex } from '../platform/vault.ts'
-import { guardIndicator } from './indicators/guard.ts'
+import { admitIndicator, refuseLoginLine } from './indicators/guard.ts'
 import { confidenceField, digits, label, optional, timeField } from './record-fields.ts'
+import { redactText, toCookieName, toPreview } from './redact.ts'
 
 const lowerCase = (value: unknown) => (typeof value === 'string' ? value.trim().toLowerCase() : value)
 
-export const sourceField = label(200)
+const freeText = (maxLength: number) => label(maxLength).overwrite(redactText)
+
+export const sourceField = freeText(200)
 
 const indicatorFields = z.object({
   value: z.string().max(8192),
   type: optional(z.preprocess(lowerCase, z.enum(INDICATOR_TYPES))),
-  malware: optional(label(200)),
-  threat_actor: optional(label(200)),
+  malware: optional(freeText(200)),
+  threat_actor: optional(freeText(200)),
   confidence: optional(confidenceField),
   first_seen: optional(timeField),
   last_seen: optional(timeField),
   expires_at: optional(timeField),
-  reference: optional(label(2048)),
+  reference: optional(freeText(2048)),
 })
 
 const indicator = indicatorFields.transform((record, context) => {
   try {
-    return Object.assign(record, guardIndicator(parseIndicator(record.value, record.type)))
+    return Object.assign(record, admitIndicator(parseIndicator(refuseLoginLine(record.value), record.type)))
   } catch (error) {
     if (!(error instanceof InvalidValue)) throw error
     context.addIssue({ code: 'custom', path: ['value'], message: error.message })
@@ -36,18 +39,12 @@ const indicator = indicatorFields.transform((record, context) => {
   }
 })
 
-/** Exports put `name=value` or a login in this column, and neither may be kept. */
-function toCookieName(text: string): string {
-  const [name = ''] = text.split('=', 1)
-  return name.includes('@') ? '' : name.trim()
-}
-
 const session = z.object({
   email: emailField,
   // A cookie's domain often starts with a dot (RFC 6265, section 5.2.3).
   domain: z.preprocess((value) => (typeof value === 'string' ? value.trim().replace(/^\./, '') : value), domainField),
   session_type: z.preprocess(lowerCase, z.enum(['cookie', 'credential'])),
-  cookie_name: optional(z.string().transform(toCookieName).pipe(z.string().max(200))),
+  cookie_name: optional(z.string().transform(toCookieName)),
   expires_at: optional(timeField),
   seen_at: optional(timeField),
   agentic: optional(z.union([z.boolean(), z.stringbool()])),
@@ -57,13 +54,9 @@ const session = z.object({
 const toFingerprint = (text: string) =>
   `sha256:${/^sha256:([0-9a-f]{16})[0-9a-f]*$/i.exec(text)?.[1]?.toLowerCase() ?? sha256Hex(text).slice(0, 16)}`
 
-/** Up to 8 characters stay. Of more, only a vendor's prefix such as `sk-ant-` does, or else the first four. */
-const toPreview = (text: string) =>
-  text.length <= 8 ? text : (/^[a-z_-]{1,11}[_-]/.exec(text)?.[0] ?? text.slice(0, 4))
-
 const machineCredential = z.object({
   domain: domainField,
-  type: label(64).toLowerCase(),
+  type: freeText(64).toLowerCase(),
   fingerprint: label(512).transform(toFingerprint),
   preview: optional(z.string().trim().transform(toPreview)),
   seen_at: optional(timeField),
@@ -82,13 +75,13 @@ const card = z.object({
   first_seen: optional(timeField),
 })
 
-const victim = z.object({ domain: domainField, group: label(200), discovered: timeField })
+const victim = z.object({ domain: domainField, group: freeText(200), discovered: timeField })
 
-const chatter = z.object({ cve_id: cveField, seen_at: timeField, reference: optional(label(2048)) })
+const chatter = z.object({ cve_id: cveField, seen_at: timeField, reference: optional(freeText(2048)) })
 
 const kit = z.object({
   html: z.string().refine((html) => Buffer.byteLength(html) <= LARGEST_PAGE, `may hold at most ${LARGEST_PAGE_MB} MiB`),
-  family: label(200),
+  family: freeText(200),
 })
 
 export const recordSchemas = {

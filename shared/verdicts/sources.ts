@@ -66,6 +66,7 @@ const corpusTable = {
   victims: { title: 'The ransomware victim list', needs: 'the ransomware feed or an import of victim records' },
   chatter: { title: 'The exploit-chatter corpus', needs: 'an import of chatter records' },
   kits: { title: 'The scam-kit corpus', needs: 'an import of kit records' },
+  warninglists: { title: "MISP's warning lists", needs: 'the warninglists feed' },
   kev: { title: 'CISA KEV', needs: 'the kev feed' },
   epss: { title: 'EPSS', needs: 'the epss feed' },
   attack: { title: 'MITRE ATT&CK', needs: 'the attack feed' },

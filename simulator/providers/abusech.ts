@@ -1,3 +1,4 @@
+import { toDay } from '../../shared/platform/time.ts'
 import { randomHex, sha256Hex } from '../../shared/platform/vault.ts'
 import { defineFileFeed } from '../feed-file.ts'
 import { defineProvider } from '../provider.ts'
@@ -20,7 +21,15 @@ export const urlhausFeed = defineFileFeed('urlhaus', ['urlhaus-api.abuse.ch/'], 
 
 export const feodoFeed = defineFileFeed('feodo', ['feodotracker.abuse.ch/'], () => ({
   [FEODO_FILE]: JSON.stringify([
-    { ip_address: '192.0.2.201', port: 443, status: 'online', hostname: null, first_seen: SEEN, malware: FAMILY },
+    {
+      ip_address: '192.0.2.201',
+      port: 443,
+      status: 'online',
+      hostname: null,
+      first_seen: SEEN,
+      last_online: toDay(Date.now()),
+      malware: FAMILY,
+    },
   ]),
 }))
 

@@ -2,6 +2,7 @@ import { cast } from '../cast.ts'
 import { defineFileFeed } from '../feed-file.ts'
 
 export const KEV_FILE = 'www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json'
+export const KEV_MIRROR = 'raw.githubusercontent.com/cisagov/kev-data/develop/known_exploited_vulnerabilities.json'
 
 const entry = (cveID: string, vendorProject: string, product: string, dateAdded: string, use: string) => ({
   cveID,
@@ -23,6 +24,9 @@ const vulnerabilities = [
   entry(cast.exploitedCve, 'Apache', cast.exploitedProduct, '2021-12-10', 'Known'),
 ]
 
-export const kevFeed = defineFileFeed('kev', [KEV_FILE], () => ({
-  [KEV_FILE]: JSON.stringify({ catalogVersion: '2025.03.04', count: vulnerabilities.length, vulnerabilities }),
+const catalogue = JSON.stringify({ catalogVersion: '2025.03.04', count: vulnerabilities.length, vulnerabilities })
+
+export const kevFeed = defineFileFeed('kev', [KEV_FILE, KEV_MIRROR], () => ({
+  [KEV_FILE]: catalogue,
+  [KEV_MIRROR]: catalogue,
 }))

@@ -89,13 +89,13 @@ test('a key is created, listed and revoked, by its id or by itself', async () =>
 })
 
 test('feeds sync waits, and fails with a feed', async () => {
-  stack.simulator.fail('kev', '500', { times: 1 })
+  stack.simulator.fail('kev', '500', { times: 2 })
   expect(await redshank('feeds', 'sync', 'kev', '--wait')).toMatchObject({
     code: 69,
     stdout: expect.stringMatching(/kev +failed .*500/),
   })
   expect((await redshank('feeds', 'sync', 'kev', '--wait', '--force')).code).toBe(0)
-  expect((await json('feeds')).feeds[0]).toMatchObject({ name: 'kev', state: 'ok' })
+  expect((await json('feeds')).feeds).toContainEqual(expect.objectContaining({ name: 'kev', state: 'ok' }))
 })
 
 test('erase removes an email and an indicator', async () => {

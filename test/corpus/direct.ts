@@ -1,9 +1,9 @@
 import type { Env } from '../../shared/platform/env.ts'
 import type { Stack } from '../support/stack.ts'
 
-/** Parameters, subqueries, the clock, the feeds, a probe for one row, and the rows that the transaction itself changed. */
+/** Parameters, subqueries, tables of a fixed size, a probe for one row, and the rows that the transaction changed. */
 const BOUNDED =
-  /VIRTUAL TABLE|CONSTANT ROW|subquery|^SCAN (clock|feeds|probe|span|unsettled|u|said|wanted|gone|named)\b/
+  /VIRTUAL TABLE|CONSTANT ROW|subquery|^SCAN (clock|feeds|warning_lists|probe|span|unsettled|u|said|wanted|gone|named)\b/
 
 /**
  * Lets the corpus's functions run in the test's process on the stack's real database, for what only feeds, monitoring

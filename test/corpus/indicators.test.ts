@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from 'vitest'
 import { selectWalkEnds, walkIndicators } from '../../shared/corpus/arrivals.ts'
-import { writeRecords } from '../../shared/corpus/import.ts'
 import { findRelatedIndicators, getAttribution } from '../../shared/corpus/indicators/attribution.ts'
 import { findDomainsContaining, findIndicatorsUnder, matchIndicators } from '../../shared/corpus/indicators/match.ts'
-import { delistMissing, maintainCorpus } from '../../shared/corpus/indicators/upkeep.ts'
+import { createRefresh } from '../../shared/corpus/indicators/refresh.ts'
+import { maintainCorpus } from '../../shared/corpus/indicators/upkeep.ts'
 import { parseIndicator } from '../../shared/identifiers/indicator.ts'
 import { DAY, sleep } from '../../shared/platform/time.ts'
 import { useStack } from '../support/use-stack.ts'
@@ -101,8 +101,9 @@ test('a feed that syncs again announces and publishes only what changed', async 
     await sleep(2)
     const since = Date.now()
     const records = values.map((value) => ({ value, expires_at: since + DAY }))
-    await writeRecords(env, 'indicator', records, { source: 'feed', current: true })
-    expect(await delistMissing(env, 'feed', since, 0)).toBeNull()
+    const refresh = createRefresh(env, 'feed', since)
+    await refresh.add(records)
+    await refresh.finish(true)
   }
 
   await sync(['one.example', 'two.example', 'bad.example'])
@@ -127,10 +128,8 @@ test('more than one step of long URLs is imported, delisted and erased whole', a
   const sample = [0, 499, 5000, 10_000].map((n) => urls[n])
   expect(valuesOf(await match(...sample))).toEqual(sample)
 
-  let steps = 0
-  for (let cursor: number | null = 0; cursor !== null; steps++)
-    cursor = await delistMissing(direct.env, 'big', Date.now(), cursor)
-  expect([steps, await match(...sample)]).toEqual([3, [null, null, null, null]])
+  await createRefresh(direct.env, 'big', Date.now()).finish(true)
+  expect(await match(...sample)).toEqual([null, null, null, null])
   expect(await stack.admin('corpus/erase', { source: 'big' })).toEqual({ erased: urls.length })
   expect(await stack.query('CORPUS', 'SELECT count(*) AS n FROM publications WHERE revoked_at')).toEqual([
     { n: urls.length },

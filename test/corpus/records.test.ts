@@ -100,7 +100,7 @@ test('each kind is found by index, and importing again changes nothing', async (
     [2],
     [2],
     { count: 1, lastSeen: '2026-02-01T00:00:00.000Z' },
-    [{ asked: 'example.com', domain: 'ci.example.com', preview: secret.slice(0, 4) }],
+    [{ asked: 'example.com', domain: 'ci.example.com', preview: null }],
     [{ asked: 'shop.example.com', group: 'Locker' }],
     [{ source: 'dump', reference: null }],
   ])

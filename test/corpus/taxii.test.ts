@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest'
-import { delistMissing, maintainCorpus } from '../../shared/corpus/indicators/upkeep.ts'
+import { createRefresh } from '../../shared/corpus/indicators/refresh.ts'
+import { maintainCorpus } from '../../shared/corpus/indicators/upkeep.ts'
 import { DAY } from '../../shared/platform/time.ts'
 import { hasSharedData } from '../support/shared-data.ts'
 import { useStack } from '../support/use-stack.ts'
@@ -167,7 +168,7 @@ describe('versions', () => {
     await add('list', ['gone.example'])
     const [{ id }] = await poll()
 
-    await delistMissing((await connect(stack)).env, 'list', Date.now(), 0)
+    await createRefresh((await connect(stack)).env, 'list', Date.now()).finish(true)
     const [ended] = await poll()
     expect([ended.id, ended.revoked]).toEqual([id, undefined])
     expect(Date.parse(ended.valid_until)).toBeLessThanOrEqual(Date.now())

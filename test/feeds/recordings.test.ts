@@ -1,8 +1,15 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
+import { toDay } from '../../shared/platform/time.ts'
 import { FEODO_FILE, URLHAUS_FILE } from '../../simulator/providers/abusech.ts'
 import { ATTACK_FILE } from '../../simulator/providers/attack.ts'
 import { DROP_V4_FILE, OPENPHISH_FILE } from '../../simulator/providers/blocklists.ts'
+import {
+  getWarningListFile,
+  IPSUM_FILE,
+  MALTRAIL_FILE,
+  TWEETFEED_FILE,
+} from '../../simulator/providers/community-lists.ts'
 import { EPSS_FILE } from '../../simulator/providers/epss.ts'
 import { KEV_FILE } from '../../simulator/providers/kev.ts'
 import { getOfacFile } from '../../simulator/providers/ofac.ts'
@@ -100,19 +107,64 @@ describe.skipIf(!hasSharedData)('recordings of the real feeds', () => {
     expect(await lookUp(JSON.parse(recording(path)).data[0].md5_hash)).toMatchObject({ malware: 'NanoCore' })
   })
 
-  test('Feodo, from the values of its CSV form', async () => {
-    const row = recording('abusech/feodo-ipblocklist-row.csv').split('\n')[1]
-    const [first_seen, ip_address, port, status, last_online, malware] = JSON.parse(`[${row}]`)
-    serve(FEODO_FILE, JSON.stringify([{ first_seen, ip_address, port: Number(port), status, last_online, malware }]))
+  test('Feodo lists servers that were last online months ago', async () => {
+    const file = recording('feodo/ipblocklist-2026-10-05.json')
+    serve(FEODO_FILE, file)
+    expect(await sync('feodo')).toMatchObject({ state: 'ok', records: 0, skipped: 5 })
+    serve(FEODO_FILE, file.replace('2026-03-07', toDay(Date.now())))
     await sync('feodo')
-    expect(await lookUp(ip_address)).toMatchObject({ source: 'feodo', malware, confidence_score: 70 })
+    expect(await lookUp('162.243.103.246')).toMatchObject({ source: 'feodo', malware: 'Emotet', confidence_score: 70 })
+  })
+
+  test("MISP's warning lists keep popular sites, shorteners and Cloudflare from being listed", async () => {
+    for (const name of ['tranco10k', 'url-shortener', 'cloudflare'])
+      replay(getWarningListFile(name), `misp-warninglists/${name}.json`)
+    expect(await sync('warninglists')).toMatchObject({ state: 'ok', skipped: 0 })
+    const values = ['zynga.com', 'https://zzb.bz/', '173.245.48.1', '2400:cb00::/48', 'https://zzb.bz/x', 'a.zynga.com']
+    const records = values.map((value) => ({ value }))
+    const { rejected } = await stack.admin('corpus/import', { kind: 'indicator', source: 'careless', records })
+    expect(rejected.map(({ reason }: any) => /list (\S+)/.exec(reason)?.[1])).toEqual([
+      'tranco10k',
+      'url-shortener',
+      'cloudflare',
+      'cloudflare',
+    ])
+    expect((await match(...values)).map(Boolean)).toEqual([false, false, false, false, true, true])
+  })
+
+  test('TweetFeed lists pages on shared hosts, and not the hosts', async () => {
+    replay(TWEETFEED_FILE, 'tweetfeed/month-excerpt.csv')
+    const values = recording('tweetfeed/month-excerpt.csv')
+      .trim()
+      .split('\n')
+      .map((row) => row.split(',')[3])
+    expect(await sync('tweetfeed')).toMatchObject({ state: 'ok', records: 12, skipped: 0 })
+    expect(await match(...values, 'github.com', 'other.vercel.app')).toEqual([...values.map(() => true), false, false])
+    expect(await lookUp('lapsus.bz')).toMatchObject({ malware: null, first_seen: '2026-07-23T02:44:00.000Z' })
+  })
+
+  test('IPsum', async () => {
+    replay(IPSUM_FILE, 'ipsum/ipsum-excerpt.txt')
+    const addresses = recording('ipsum/ipsum-excerpt.txt').match(/^[\d.]+/gm) ?? []
+    expect(await sync('ipsum')).toMatchObject({ state: 'ok', records: addresses.length, skipped: 0 })
+    expect(await lookUp('77.90.185.20')).toMatchObject({ source: 'ipsum', confidence_score: 85 })
+  })
+
+  test("Maltrail, from the trails of one family's own file", async () => {
+    const trails = recording('maltrail/lummac2-excerpt.txt').match(/^[^#\s]+/gm) ?? []
+    const toRow = (trail: string) => `${trail.replace(/^http:\/\/(.*)/, '$1/')},lummac2 (malware),(static)\n`
+    serve(MALTRAIL_FILE, trails.map(toRow).join(''))
+    expect(await sync('maltrail')).toMatchObject({ state: 'ok', skipped: 0 })
+    expect(await match(...trails)).toEqual(trails.map((trail) => !/^http:\/\/[\d.]+$/.test(trail)))
+    expect(await lookUp('walmart.lc')).toMatchObject({ source: 'maltrail', malware: 'lummac2' })
   })
 
   test('Spamhaus DROP, whole and with its end missing', async () => {
     const file = recording('spamhaus/drop_v4.json')
     const network = JSON.parse(file.slice(0, file.indexOf('\n'))).cidr.split('/')[0]
     serve(DROP_V4_FILE, file)
-    expect(await sync('spamhaus-drop')).toMatchObject({ state: 'ok', records: 1671, skipped: 0 })
+    // Two of its ranges lie within Cloudflare's.
+    expect(await sync('spamhaus-drop')).toMatchObject({ state: 'ok', records: 1669, skipped: 2 })
     serve(DROP_V4_FILE, file.split('\n').slice(1).join('\n'))
     expect(await sync('spamhaus-drop')).toMatchObject({ state: 'failed', reason: 'The download was cut off.' })
     expect(await lookUp(network)).toMatchObject({ source: 'spamhaus-drop', ioc_type: 'cidr' })

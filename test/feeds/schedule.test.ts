@@ -39,7 +39,7 @@ test('with FEED_SYNC off, nothing is fetched unasked, and nothing reads as clean
 test('feeds/sync is for the operator, and names the feeds that exist', async () => {
   expect((await stack.post('/v1/admin/feeds/sync')).status).toBe(401)
   const { status, body } = await stack.postAsAdmin('feeds/sync', { feed: 'kve' })
-  expect([status, body.error]).toEqual([400, expect.stringMatching(/^feed must be one of: kev, /)])
+  expect([status, body.error]).toEqual([400, expect.stringMatching(/^feed must be one of: .*kev, /)])
 })
 
 test('an unchanged file is not downloaded again, unless its data was erased', async () => {

@@ -6,13 +6,21 @@ import { accountCases } from './cases/accounts.ts'
 import { checkCases } from './cases/checks.ts'
 import { leakSiteCases } from './cases/leak-sites.ts'
 import { monitoringCases } from './cases/monitoring.ts'
+import { reviewCases } from './cases/review.ts'
 import { underWayCases } from './cases/under-way.ts'
 import { findBreaks } from './openapi.ts'
 import { hasRelease, NO_RELEASE, RELEASE } from './release.ts'
 import { startRelease, type Upgrade } from './upgrade.ts'
 
 /** They are written in this order and read in the reverse, so that what lapses soonest waits least. */
-const cases = Object.entries({ ...accountCases, ...monitoringCases, ...leakSiteCases, ...checkCases, ...underWayCases })
+const cases = Object.entries({
+  ...reviewCases,
+  ...accountCases,
+  ...monitoringCases,
+  ...leakSiteCases,
+  ...checkCases,
+  ...underWayCases,
+})
 
 describe(`after an upgrade from ${RELEASE}`, () => {
   const cleanUp = new AsyncDisposableStack()

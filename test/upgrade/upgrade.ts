@@ -82,6 +82,9 @@ export async function startRelease(cleanUp: AsyncDisposableStack) {
       return (await statement.bind(...values).all()).results
     },
 
+    /** The minute cron of today's code. */
+    runScheduled: (): Promise<void> => Promise.reject(new Error('The service has not been upgraded.')),
+
     /** From now on the release handles no queued message. */
     async holdQueues() {
       await (await (await miniflare.getWorker(JOBS)).fetch('http://localhost/')).text()
@@ -103,6 +106,7 @@ export async function startRelease(cleanUp: AsyncDisposableStack) {
       const today = await startService({ ...options, settings: withLocalSecrets(stateDir, settings), onLog })
       miniflare = today.miniflare
       stop = today.stop
+      service.runScheduled = today.runScheduled
     },
   }
   return service

@@ -1,4 +1,5 @@
 import { JSONParser } from '@streamparser/json'
+import { parse } from 'csv-parse/sync'
 import type * as z from 'zod'
 import type { Chunks } from './download.ts'
 import { cutOff, FeedError, type FeedRun, malformed } from './feed.ts'
@@ -76,4 +77,15 @@ export function parseRecord<T>(run: FeedRun, schema: z.ZodType<T>, value: unknow
 export function skipLine(run: FeedRun, line: Line, recordStart: RegExp): void {
   if (!line.isWhole && recordStart.test(line.text)) throw cutOff()
   run.skipped++
+}
+
+/** The cells of a CSV line. Each line is parsed alone, so that one stray quote cannot swallow the rows after it. */
+export function splitRow(text: string): string[] {
+  if (!text.includes('"')) return text.split(',').map((cell) => cell.trim())
+  if (/^("[^"]*",)*"[^"]*"$/.test(text)) return text.slice(1, -1).split('","')
+  try {
+    return parse(text, { trim: true })[0] ?? []
+  } catch {
+    return []
+  }
 }

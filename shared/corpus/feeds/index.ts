@@ -4,18 +4,40 @@ import { attack } from './attack.ts'
 import { epss } from './epss.ts'
 import type { Feed } from './feed.ts'
 import { feodo } from './feodo.ts'
+import { ipsum } from './ipsum.ts'
 import { kev } from './kev.ts'
+import { maltrail } from './maltrail.ts'
 import { malwarebazaar } from './malwarebazaar.ts'
 import { ofac } from './ofac.ts'
 import { openphish } from './openphish.ts'
+import { phishdestroy } from './phishdestroy.ts'
 import { listPlainFeeds } from './plain-list.ts'
 import { ransomware } from './ransomware.ts'
 import { spamhausDrop } from './spamhaus-drop.ts'
 import { threatfox } from './threatfox.ts'
+import { tweetfeed } from './tweetfeed.ts'
 import { urlhaus } from './urlhaus.ts'
+import { warninglists } from './warninglists.ts'
 
-/** Small ones first, so that a new deployment can soon answer. */
-const builtIn = [kev, ofac, feodo, spamhausDrop, openphish, ransomware, threatfox, malwarebazaar, urlhaus, epss, attack]
+/** The allow-list, then the small ones, so that a new deployment can soon answer. */
+const builtIn = [
+  warninglists,
+  kev,
+  ofac,
+  feodo,
+  spamhausDrop,
+  openphish,
+  ransomware,
+  threatfox,
+  malwarebazaar,
+  tweetfeed,
+  ipsum,
+  urlhaus,
+  epss,
+  attack,
+  phishdestroy,
+  maltrail,
+]
 
 /** Every feed that this deployment knows, switched on or not. */
 export function listFeeds(settings: Settings): Feed[] {

@@ -1,7 +1,6 @@
 import type { IndicatorType } from '../../identifiers/indicator.ts'
 import { DAY, parseTimestamp } from '../../platform/time.ts'
-import { writeRecords } from '../import.ts'
-import { delistMissing } from '../indicators/upkeep.ts'
+import { createRefresh } from '../indicators/refresh.ts'
 import { type FeedRun, requireRecords } from './feed.ts'
 
 /** An indicator as a feed lists it. An empty string is a missing value. */
@@ -9,13 +8,18 @@ export interface Listing {
   value: string
   type?: IndicatorType
   malware?: string
+  threat_actor?: string
   confidence: number
   first_seen?: string
   last_seen?: string
   reference?: string
+  /** In epoch ms, for a full list whose entries also end by themselves. */
+  expires_at?: number
 }
 
 type Listings = Iterable<Listing> | AsyncIterable<Listing>
+/** Throws where a download of this size cannot be sound. */
+type Verify = (count: number, previous: number) => void
 
 const BATCH_SIZE = 2500
 
@@ -24,36 +28,23 @@ const LIFETIMES: Partial<Record<IndicatorType, number>> = { ip: 30 * DAY, url: 9
 const LONGEST_LIFETIME = 365 * DAY
 
 /** For a feed of recent reports. What drops out of it is only older, so it expires and is not delisted. */
-export async function storeWindow(run: FeedRun, listings: Listings): Promise<number> {
-  const count = await store(
-    run,
-    listings,
-    ({ type }) => run.startedAt + ((type && LIFETIMES[type]) ?? LONGEST_LIFETIME),
-  )
-  requireRecords(count)
-  return count
+export function storeWindow(run: FeedRun, listings: Listings): Promise<number> {
+  return store(run, listings, false, requireRecords)
 }
 
 /** For a feed that lists all that is current. What it no longer lists is delisted, once it has been read to its end. */
-export async function storeSnapshot(
-  run: FeedRun,
-  listings: Listings,
-  verify: (count: number, previous: number) => void = requireRecords,
-): Promise<number> {
-  const count = await store(run, listings, () => undefined)
-  verify(count, run.previousRecords)
-  for (let cursor: number | null = 0; cursor !== null; ) {
-    cursor = await delistMissing(run.env, run.name, run.startedAt, cursor)
-  }
-  return count
+export function storeSnapshot(run: FeedRun, listings: Listings, verify: Verify = requireRecords): Promise<number> {
+  return store(run, listings, true, verify)
 }
 
-async function store(run: FeedRun, listings: Listings, getExpiry: (listing: Listing) => number | undefined) {
+async function store(run: FeedRun, listings: Listings, isComplete: boolean, verify: Verify): Promise<number> {
+  const refresh = createRefresh(run.env, run.name, run.startedAt)
+  const getExpiry = ({ type, expires_at }: Listing) =>
+    isComplete ? expires_at : run.startedAt + ((type && LIFETIMES[type]) ?? LONGEST_LIFETIME)
   let count = 0
   const batch: object[] = []
   const flush = async () => {
-    const options = { source: run.name, current: true }
-    const { imported, rejected } = await writeRecords(run.env, 'indicator', batch.splice(0), options)
+    const { imported, rejected } = await refresh.add(batch.splice(0))
     count += imported
     run.skipped += rejected.length
   }
@@ -63,7 +54,9 @@ async function store(run: FeedRun, listings: Listings, getExpiry: (listing: List
     if (batch.push({ ...listing, ...dates, expires_at: getExpiry(listing) }) === BATCH_SIZE) await flush()
   }
   await flush()
-  // Confidence decays from the last write, so even an unchanged file is read once a day.
+  verify(count, run.previousRecords)
+  await refresh.finish(isComplete)
+  // Expiries and the allow-list move on, so even an unchanged file is read once a day.
   run.cursor.rereadAt = run.startedAt + DAY
   return count
 }

@@ -1,8 +1,7 @@
-import { parse } from 'csv-parse/sync'
 import { HOUR } from '../../platform/time.ts'
 import { type Chunks, downloadIfChanged } from './download.ts'
 import type { Feed, FeedRun } from './feed.ts'
-import { readLines, skipLine } from './formats.ts'
+import { readLines, skipLine, splitRow } from './formats.ts'
 import { type Listing, storeWindow } from './listings.ts'
 
 /** Tags mix malware families with file types, architectures and ways of delivery. */
@@ -38,15 +37,5 @@ async function* readUrls(run: FeedRun, body: Chunks): AsyncGenerator<Listing> {
           reference: link,
         }
     }
-  }
-}
-
-/** Each line is parsed alone, so that one stray quote cannot swallow the rows after it. */
-function splitRow(text: string): string[] {
-  if (/^("[^"]*",)*"[^"]*"$/.test(text)) return text.slice(1, -1).split('","')
-  try {
-    return parse(text, { trim: true })[0] ?? []
-  } catch {
-    return []
   }
 }

@@ -1,26 +1,19 @@
+import { createHash } from 'node:crypto'
 import { splitDomain } from '../../identifiers/domain.ts'
 import type { Indicator } from '../../identifiers/indicator.ts'
 import { InvalidValue } from '../../identifiers/invalid.ts'
 import { isPublicIp } from '../../identifiers/ip.ts'
+import { refang } from '../../identifiers/refang.ts'
 import { isPublicUrl } from '../../identifiers/url.ts'
+import { isLoginLine, redactText } from '../redact.ts'
+import { type AllowList, createAllowList } from './allow-list.ts'
+import { floor, SHARED_HOSTS } from './floor.ts'
 import { getHostKey, getSpan, WIDEST_PREFIX } from './keys.ts'
 
-/** Hosts that serve many unrelated parties. Platforms on the Public Suffix List need no entry. */
-const SHARED_HOSTS = new Set(
-  `1drv.ms adobe.com akamaihd.net amazon.com amazonaws.com api.telegram.org apple.com archive.org azure.com bing.com
-  bit.ly bitbucket.org box.com cdn.discordapp.com cdn.jsdelivr.net cloudflare.com codeload.github.com discord.com
-  discord.gg discordapp.com dl.dropboxusercontent.com docs.google.com drive.google.com drive.usercontent.google.com
-  dropbox.com dropboxusercontent.com facebook.com firebasestorage.googleapis.com forms.gle forms.office.com
-  gist.github.com github.com gitlab.com gmail.com goo.gl google.com googleusercontent.com i.imgur.com icloud.com
-  imgur.com instagram.com ipfs.io jsdelivr.net linkedin.com linktr.ee live.com login.microsoftonline.com
-  media.discordapp.net mediafire.com medium.com mega.nz microsoft.com microsoftonline.com objects.githubusercontent.com
-  office.com onedrive.live.com outlook.com pastebin.com paypal.com raw.githubusercontent.com reddit.com
-  script.google.com sharepoint.com sites.google.com slack.com sourceforge.net steamcommunity.com
-  storage.googleapis.com t.co t.me telegram.org tinyurl.com twitter.com weebly.com wetransfer.com whatsapp.com
-  wikipedia.org windows.net wordpress.com x.com yahoo.com youtube.com zoom.us`.split(/\s+/),
-)
+/** Of no bytes at all, which a failed download gives. */
+const EMPTY_FILE = new Set(['md5', 'sha1', 'sha256'].map((algorithm) => createHash(algorithm).digest('hex')))
 
-const PUBLIC_RESOLVERS = new Set(['1.1.1.1', '1.0.0.1', '8.8.8.8', '8.8.4.4', '9.9.9.9'])
+let builtIn: AllowList | undefined
 
 /** Private blocks small enough to lie inside a range whose first address is public. */
 const INNER_PRIVATE_BLOCKS = ['100.64.0.0', '169.254.0.0', '172.16.0.0', '192.168.0.0']
@@ -28,15 +21,30 @@ const INNER_PRIVATE_BLOCKS = ['100.64.0.0', '169.254.0.0', '172.16.0.0', '192.16
 /** Refuses a listing that would condemn bystanders. One URL on a shared host condemns nobody else, and passes. */
 export function guardIndicator(indicator: Indicator): Indicator {
   const { type, value } = indicator
-  if (type === 'domain') guardDomain(value)
-  if (type === 'ip') guardAddress(value)
+  if (type === 'domain') refusePublicSuffix(value)
+  if (type === 'ip' && !isPublicIp(value)) throw new InvalidValue('is a private or reserved address')
   if (type === 'cidr') guardRange(value)
   if (type === 'url' && !isPublicUrl(value)) throw new InvalidValue('is a URL on a private or local host')
+  if (EMPTY_FILE.has(value)) throw new InvalidValue('is the hash of an empty file')
+  builtIn ??= createAllowList(floor)
+  const reason = builtIn(indicator)
+  if (reason) throw new InvalidValue(reason)
   return indicator
 }
 
+/** The indicator as it may be stored: guarded, and a URL without its secrets. */
+export function admitIndicator(indicator: Indicator): Indicator {
+  const { type, value } = guardIndicator(indicator)
+  return type === 'url' ? { type, value: redactText(refuseLoginLine(value)) } : indicator
+}
+
+export function refuseLoginLine(text: string): string {
+  if (isLoginLine(refang(text))) throw new InvalidValue('looks like URL:login:password, which is no indicator')
+  return text
+}
+
 export function isSharedHost(domain: string): boolean {
-  return SHARED_HOSTS.has(domain)
+  return SHARED_HOSTS.includes(domain)
 }
 
 export function refusePublicSuffix(domain: string): void {
@@ -45,19 +53,14 @@ export function refusePublicSuffix(domain: string): void {
   }
 }
 
+const getWidest = (cidr: string) => WIDEST_PREFIX[cidr.includes(':') ? 6 : 4]
+
+export function isWideRange(cidr: string): boolean {
+  return Number(cidr.split('/')[1]) < getWidest(cidr)
+}
+
 export function refuseWideRange(cidr: string): void {
-  const widest = WIDEST_PREFIX[cidr.includes(':') ? 6 : 4]
-  if (Number(cidr.split('/')[1]) < widest) throw new InvalidValue(`is a range wider than /${widest}`)
-}
-
-function guardDomain(domain: string): void {
-  refusePublicSuffix(domain)
-  if (isSharedHost(domain)) throw new InvalidValue('is a major shared host; list the URL instead')
-}
-
-function guardAddress(ip: string): void {
-  if (!isPublicIp(ip)) throw new InvalidValue('is a private or reserved address')
-  if (PUBLIC_RESOLVERS.has(ip)) throw new InvalidValue('is a major public resolver')
+  if (isWideRange(cidr)) throw new InvalidValue(`is a range wider than /${getWidest(cidr)}`)
 }
 
 function guardRange(cidr: string): void {

@@ -30,11 +30,15 @@ type Sighting = [string, string | null, string | null, number, number, number]
 // In the fragments below, `i` is the indicator and `?1` the present time.
 const LIVE_SIGHTINGS = 'FROM sightings WHERE indicator_id = i.id AND expires_at > ?1'
 
+/** Of a row of `sightings`. A standing one is not written again at each sync that lists it. */
+export const LAST_SEEN = `max(coalesce(last_seen, listed_at), iif(standing,
+  coalesce((SELECT loaded_at FROM loads WHERE part = 'indicators' AND loads.source = sightings.source), 0), 0))`
+
 export const IS_LIVE: string = `EXISTS (SELECT 1 ${LIVE_SIGHTINGS})`
 
 export const HIT_COLUMNS: string = `i.type, i.value, (
   SELECT json_group_array(json_array(source, malware, actor, confidence,
-    coalesce(first_seen, listed_at), coalesce(last_seen, listed_at))) ${LIVE_SIGHTINGS}) AS sightings`
+    coalesce(first_seen, listed_at), ${LAST_SEEN})) ${LIVE_SIGHTINGS}) AS sightings`
 
 /** Days in which confidence halves. Addresses change hands quickly; a file or a wallet stays what it was. */
 const HALF_LIVES: Partial<Record<IndicatorType, number>> = {

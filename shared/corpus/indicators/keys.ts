@@ -8,6 +8,7 @@ import { getDomainAncestry, splitDomain } from '../../identifiers/domain.ts'
 import type { Indicator, IndicatorType } from '../../identifiers/indicator.ts'
 import { getUrlHost } from '../../identifiers/url.ts'
 import type { Vault } from '../../platform/vault.ts'
+import { redactText } from '../redact.ts'
 
 /** The widest range that may be listed, by IP version. It bounds the keys that one lookup tries. */
 export const WIDEST_PREFIX = { 4: 8, 6: 16 } as const
@@ -49,8 +50,13 @@ export function getCoveringKeys(vault: Vault, indicator: Indicator): string[] {
   if (type === 'domain' || type === 'ip') return getHostCover(value)
   if (type === 'cidr') return getRangeKeys(value)
   if (type !== 'url') return getKeys(vault, indicator)
-  const otherScheme = value.replace(/^https?/, (scheme) => (scheme === 'http' ? 'https' : 'http'))
-  return [getUrlKey(value), getUrlKey(otherScheme), ...getHostCover(getUrlHost(value))]
+  return [...getUrlSpellings(value).map(getUrlKey), ...getHostCover(getUrlHost(value))]
+}
+
+/** The forms in which a URL can be listed: as it is and without its secrets, under either scheme. */
+export function getUrlSpellings(url: string): string[] {
+  const swapScheme = (one: string) => one.replace(/^https?/, (scheme) => (scheme === 'http' ? 'https' : 'http'))
+  return [...new Set([url, redactText(url)])].flatMap((one) => [one, swapScheme(one)])
 }
 
 /** The keys at or under a domain, an address or a range. Nothing counts as being under a public suffix. */

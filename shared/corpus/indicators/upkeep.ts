@@ -1,38 +1,44 @@
 import type { Env } from '../../platform/env.ts'
 import { DAY } from '../../platform/time.ts'
+import { bindRows } from '../bulk.ts'
 import { NEVER } from '../rows.ts'
+import { LAST_SEEN } from './hit.ts'
 import { ENDED_RETENTION, settlePublications } from './publish.ts'
 
 const STEP = 5000
 const ARRIVAL_RETENTION = 7 * DAY
 
-const NEXT_SIGHTINGS = `SELECT indicator_id FROM sightings WHERE source = ?1 AND indicator_id > ?2
-  ORDER BY indicator_id LIMIT ${STEP}`
+const NEXT_SIGHTINGS = `SELECT count(*) AS size, max(indicator_id) AS last,
+    json_group_array(indicator_id) FILTER (WHERE written_at < ?3 AND expires_at > ?4 AND (standing OR ?5)) AS ids
+  FROM (SELECT * FROM sightings WHERE source = ?1 AND indicator_id > ?2 ORDER BY indicator_id LIMIT ${STEP})`
 
-/**
- * One step of delisting what `source` has not written since `since`, the start (epoch ms) of a snapshot that was read
- * to its end. Begin with cursor 0, and go on with the cursor returned until that is null.
- */
-export async function delistMissing(
-  env: Env<'CORPUS'>,
-  source: string,
-  since: number,
-  cursor: number,
-): Promise<number | null> {
-  const now = Date.now()
-  const [step] = await env.CORPUS.batch<{ size: number; last: number }>([
-    env.CORPUS.prepare(`SELECT count(*) AS size, max(indicator_id) AS last FROM (${NEXT_SIGHTINGS})`).bind(
-      source,
-      cursor,
-    ),
-    env.CORPUS.prepare(
-      `UPDATE sightings SET expires_at = ?4
-      WHERE source = ?1 AND indicator_id IN (${NEXT_SIGHTINGS}) AND written_at < ?3 AND expires_at > ?4`,
-    ).bind(source, cursor, since, now),
-    ...settlePublications(env, now),
-  ])
-  const { size = 0, last = null } = step?.results[0] ?? {}
-  return size < STEP ? null : last
+const RETIRE = `UPDATE sightings SET last_seen = ${LAST_SEEN}, standing = 0, expires_at = iif(?4, ?3, expires_at)
+  WHERE source = ?2 AND indicator_id IN (SELECT value FROM json_each(?1))`
+
+/** A download of one source that was read to its end. */
+export interface Download {
+  source: string
+  /** In epoch ms. What was written since then stays. */
+  startedAt: number
+  holds(indicatorId: number): boolean
+  /** It lists all that is current, and not only what is recent. */
+  isComplete: boolean
+}
+
+/** What the download no longer holds stops being seen, and is delisted if the download is complete. */
+export async function retireMissing(env: Env<'CORPUS'>, download: Download): Promise<void> {
+  const { source, startedAt, holds, isComplete } = download
+  for (let cursor = 0, size = STEP; size === STEP; ) {
+    const now = Date.now()
+    const step = await env.CORPUS.prepare(NEXT_SIGHTINGS)
+      .bind(source, cursor, startedAt, now, Number(isComplete))
+      .first<{ size: number; last: number; ids: string }>()
+    const missing = (JSON.parse(step?.ids ?? '[]') as number[]).filter((id) => !holds(id))
+    const retire = bindRows(env, RETIRE, missing, source, now, Number(isComplete))
+    if (retire.length > 0) await env.CORPUS.batch([...retire, ...settlePublications(env, now)])
+    cursor = step?.last ?? 0
+    size = step?.size ?? 0
+  }
 }
 
 const DUE = `FROM publications WHERE due_at <= ?1 ORDER BY due_at LIMIT ${STEP}`

@@ -7,8 +7,9 @@ import type { CorpusRecord } from '../records.ts'
 import { mergeTime, NEVER, rekey } from '../rows.ts'
 import { getHostKey, getKeys, isPersonal } from './keys.ts'
 import { settlePublications } from './publish.ts'
+import { loadWarningLists } from './warning-lists.ts'
 
-type IndicatorRecord = CorpusRecord<'indicator'>
+export type IndicatorRecord = CorpusRecord<'indicator'>
 
 const DEFAULT_CONFIDENCE = 75
 
@@ -21,9 +22,9 @@ const ADD_NAMES = `INSERT INTO domain_names (rowid, name)
 
 // An expiry that a feed pushes on at every sync moves only once half of it is used, as each move is a new version.
 const ADD_SIGHTINGS = `INSERT INTO sightings (indicator_id, source, malware, actor, confidence, reference,
-    first_seen, last_seen, expires_at, publish, listed_at, written_at)
+    first_seen, last_seen, expires_at, standing, publish, listed_at, written_at)
   SELECT i.id, ?2, row.value ->> 1, row.value ->> 2, row.value ->> 3, row.value ->> 4,
-    row.value ->> 5, row.value ->> 6, row.value ->> 7, ?3 AND i.value <> '', ?4, ?4
+    row.value ->> 5, row.value ->> 6, row.value ->> 7, row.value ->> 8, ?3 AND i.value <> '', ?4, ?4
   FROM json_each(?1) row CROSS JOIN indicators i WHERE i.key = row.value ->> 0
   ON CONFLICT DO UPDATE SET
     malware = coalesce(excluded.malware, malware), actor = coalesce(excluded.actor, actor),
@@ -31,10 +32,17 @@ const ADD_SIGHTINGS = `INSERT INTO sightings (indicator_id, source, malware, act
     ${mergeTime('first_seen', 'min')}, ${mergeTime('last_seen', 'max')},
     expires_at = iif(?5 AND excluded.expires_at - ?4 BETWEEN expires_at - ?4 AND 2 * (expires_at - ?4),
       expires_at, excluded.expires_at),
-    publish = excluded.publish, written_at = ?4`
+    standing = excluded.standing, publish = excluded.publish, written_at = ?4`
 
 export const indicatorStore: Store<IndicatorRecord> = {
   part: 'indicators',
+  async getVet(env) {
+    const { findReason } = await loadWarningLists(env)
+    return (record) => {
+      const reason = findReason(record)
+      return reason && `value ${reason}.`
+    }
+  },
   write(env, records, options) {
     const { source, publish = true, current = false } = options
     const now = Date.now()
@@ -53,6 +61,37 @@ export const indicatorStore: Store<IndicatorRecord> = {
   },
 }
 
+/** A row of `sightings`. */
+export interface StoredSighting {
+  malware: string | null
+  actor: string | null
+  confidence: number
+  reference: string | null
+  first_seen: number | null
+  last_seen: number | null
+  expires_at: number
+  standing: number
+}
+
+/** Whether a feed's writing this record would leave its sighting as it is. It mirrors the upsert above. */
+export function isUnchanged(stored: StoredSighting, record: IndicatorRecord, now: number): boolean {
+  const keeps = (text: string | undefined, was: string | null) => text === undefined || text === was
+  const firstSeen = record.first_seen ?? record.last_seen
+  const [left, wanted] = [stored.expires_at - now, (record.expires_at ?? NEVER) - now]
+  return (
+    keeps(record.malware, stored.malware) &&
+    keeps(record.threat_actor, stored.actor) &&
+    keeps(record.reference, stored.reference) &&
+    (record.confidence ?? DEFAULT_CONFIDENCE) === stored.confidence &&
+    (firstSeen === undefined || firstSeen >= (stored.first_seen ?? NEVER)) &&
+    (record.last_seen === undefined
+      ? stored.standing === 1
+      : !stored.standing && record.last_seen <= (stored.last_seen ?? 0)) &&
+    wanted >= left &&
+    wanted <= 2 * left
+  )
+}
+
 function describeSighting(record: IndicatorRecord, options: WriteOptions, now: number): unknown[] {
   const firstSeen = record.first_seen ?? record.last_seen
   const lastSeen = record.last_seen ?? (options.current ? now : firstSeen)
@@ -64,6 +103,7 @@ function describeSighting(record: IndicatorRecord, options: WriteOptions, now: n
     firstSeen,
     lastSeen,
     record.expires_at ?? NEVER,
+    Boolean(options.current) && record.last_seen === undefined,
   ]
 }
 

@@ -6,7 +6,7 @@ export interface WriteOptions {
   /** For indicators: false keeps them out of TAXII and MISP. */
   publish?: boolean
   /**
-   * For indicators: a feed lists them as active now. Those without a `last_seen` do not decay, and an `expires_at`
+   * For indicators: a feed lists them as active now. Those without a `last_seen` are standing, and an `expires_at`
    * replaces an earlier one only once that is half used.
    */
   current?: boolean
@@ -17,8 +17,8 @@ export interface Store<Parsed> {
   part: CorpusPart
   /** Has a rowid and an indexed `source`, by which `corpus/erase` empties it. Indicators have their own way. */
   table?: string
-  /** Why a record that fits its schema still cannot be kept, or null. */
-  vet?(record: Parsed): Promise<string | null>
+  /** Gives a function that says why a record that fits its schema still cannot be kept, or null. */
+  getVet?(env: Env<'CORPUS'>): Promise<(record: Parsed) => string | null | Promise<string | null>>
   /** Statements that run as one transaction, and change nothing when they run again. */
   write(
     env: Env<'CORPUS'>,

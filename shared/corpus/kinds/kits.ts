@@ -23,7 +23,7 @@ async function getFingerprint(record: CorpusRecord<'kit'>): Promise<Fingerprint>
 export const kitStore: Store<CorpusRecord<'kit'>> = {
   part: 'kits',
   table: 'kits',
-  async vet(record) {
+  getVet: async () => async (record) => {
     return (await getFingerprint(record)).profile ? null : 'html holds too little to tell it from other pages.'
   },
   async write(env, records, { source }) {
