@@ -130,6 +130,13 @@ describe('leak sites', () => {
     expect(await rate('network.example')).toMatchObject({ outcome: 'clean', on_victim_list: false })
   })
 
+  test('a title that starts with a domain lists that domain, and no firm that its remainder names', async () => {
+    await publish(JSON.stringify([post('OWNER.EXAMPLE FILES PART1 - C:/Bystander/Setup'), post('Mr.Coffee Ltd')]))
+    expect(await rate('owner.example')).toMatchObject({ on_victim_list: true })
+    expect(await rate('bystander.example')).toMatchObject({ outcome: 'clean' })
+    expect(await rate('mr.coffee')).toMatchObject({ on_victim_list: null })
+  })
+
   test('registering a domain that is already listed says so', async () => {
     const assets = ['listed-firm.example', 'zorvanta.example']
     expect(await ask('asset-intel', { action: 'register', assets })).toMatchObject({

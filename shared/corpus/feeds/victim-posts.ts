@@ -52,8 +52,12 @@ async function readPosts(run: FeedRun, body: Chunks): Promise<Post[]> {
   return posts.filter((one) => one !== null)
 }
 
+/** As in `ACME.COM FILES PART1 - …`, whose remainder lists stolen files. `Mr.Coffee Ltd` and `A.B.CO Ltd` are names. */
+const LEADING_DOMAIN = /^[\w.-]*[\w-]{3}(?:\.[a-z]{2,}|\.[A-Z]{2,})+(?=\s)/
+
 /** A title may be a name, a domain or a URL. A URL deeper than a home page is a profile on someone else's site. */
-function readVictimDomain(text: string): string | null {
+function readVictimDomain(title: string): string | null {
+  const text = LEADING_DOMAIN.exec(title.slice(0, 300))?.[0] ?? title
   const [, site] =
     /^((?:https?:\/\/)?[^\s/]+)(?:\/(?:[a-z]{2}(?:-[a-z]{2})?\/?|home\/?|index\.\w+)?)?$/i.exec(text) ?? []
   const domain = site ? attempt(parseDomain, site) : null
