@@ -39,7 +39,7 @@ export async function scanAdditions(
   try {
     for await (const piece of diff) {
       reader.write(piece)
-      if (totals.commits > 0) showProgress(countOf(totals.commits, 'commit'))
+      if (totals.commits > 0 && process.stderr.isTTY) showProgress(countOf(totals.commits, 'commit'))
     }
   } finally {
     reader.end()

@@ -87,6 +87,8 @@ test('a comment allows its own line or the next, and no other', async () => {
     findings: [{ line: 2 }, { line: 3 }, { line: 5 }],
     ignored_count: 2,
   })
+  write('allowed.txt', lines.join('\r'))
+  expect(await findPlaces('allowed.txt')).toHaveLength(5)
 })
 
 test('--exclude and --gitignore leave out paths, and name them', async () => {

@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { fakeSecret } from '../../../simulator/fake-secrets.ts'
 import { DiffReader } from './diff/reader.ts'
-import { requireDiff, scanDiff } from './diff.ts'
+import { hasDiffHeaders, requireDiff, scanDiff } from './diff.ts'
 
 const token = fakeSecret('github_pat')
 const findPlaces = (diff: string) => scanDiff(diff).matches.map(({ file, line }) => `${file}:${line}`)
@@ -68,6 +68,12 @@ test('where a diff is cut into pieces changes nothing', () => {
 test('the notice of a binary file in a diff of two folders names it', () => {
   const diff = requireDiff('Binary files old/a.bin and new/a.bin differ\n')
   expect(scanDiff(diff)).toMatchObject({ unscanned: ['new/a.bin'], isMostlyUnread: true })
+})
+
+test('a diff whose lines end in a bare CR is not read as one long header', () => {
+  const diff = `diff --git a/x b/x\r--- a/x\r+++ b/x\r@@ -0,0 +1 @@\r+${token}\r\n`
+  expect(hasDiffHeaders(diff)).toBe(false)
+  expect(() => requireDiff(diff)).toThrow('line ends')
 })
 
 test('plain text is not taken for a diff with nothing added', () => {

@@ -14,11 +14,12 @@ export interface DiffScan {
 
 /** Whether a text has the headers of a diff, as opposed to lines that happen to start with a sign. */
 export function hasDiffHeaders(text: string): boolean {
-  return /^\uFEFF?(?:diff --(?:git|cc|combined) |--- .*\r?\n\+\+\+ .*\r?\n@@)/m.test(stripColours(text))
+  return /^\uFEFF?(?:diff --(?:git|cc|combined) .*\r?\n|--- .*\r?\n\+\+\+ .*\r?\n@@)/m.test(stripColours(text))
 }
 
 /** Refuses plain text, in which no line is added. */
 export function requireDiff(text: string): string {
+  if (text.includes('\r@@') && !text.includes('\n@@')) throw new InvalidValue('must have LF or CRLF line ends, not CR')
   if (!/\S/.test(text) || /^\uFEFF?(?:\+|--- |@@+ -|diff |Binary files )/m.test(stripColours(text))) return text
   throw new InvalidValue('is not a unified diff: send plain text as content')
 }

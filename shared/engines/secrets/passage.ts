@@ -102,7 +102,8 @@ function findAllowedLines(text: string): Set<number> {
   const lines = ALLOW.test(text) ? text.split('\n') : []
   return new Set(
     lines.flatMap((line, index) => {
-      const comment = ALLOW.exec(line)
+      // In a file whose lines end in a bare CR, one comment would allow everything.
+      const comment = /\r./.test(line) ? null : ALLOW.exec(line)
       return comment ? [index + (comment[1] ? 2 : 1)] : []
     }),
   )
