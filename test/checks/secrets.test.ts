@@ -44,6 +44,14 @@ describe('secret-scan-text', () => {
     expect(data).toMatchObject({ found: false, ignored_count: 1, highest_severity: null })
   })
 
+  test('min_confidence leaves out what a generic rule found', async () => {
+    const customer = await stack.createCustomer()
+    const content = `PASSWORD=${key.slice(20, 44)}\n${key}`
+    const scan = async (options: object) => (await customer.check('secret-scan-text', { content, ...options })).data
+    expect((await scan({})).findings).toMatchObject([{ confidence: 'low' }, { confidence: 'high' }])
+    expect(await scan({ min_confidence: 'high' })).toMatchObject({ findings: [{ line: 2 }], ignored_count: 1 })
+  })
+
   test('binary files are named, and where they are most of a diff there is no verdict and no charge', async () => {
     const customer = await stack.createCustomer()
     const scan = async (input: object) => (await customer.check('secret-scan-text', input)).data

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { ROOT } from '../../cli/runtime/workers.ts'
@@ -193,6 +193,12 @@ describe("the manual's recipes", () => {
     stage({ ...configure('redshank'), 'fixtures/sample.env': token('sample') })
     expect(shell('pre-commit install').status).toBe(0)
     expectCommitsGuarded()
+  })
+
+  test('the global install that the framework makes can be prepared without any package', () => {
+    for (const part of ['bin', 'package.json']) cpSync(join(ROOT, part), join(cwd, part), { recursive: true })
+    const prepare = (npm_config_global: string) => shell('node bin/prepare.js', { npm_config_global }).status
+    expect([prepare('true'), prepare('')]).toEqual([0, 1])
   })
 
   test("the workflow fails for a secret that a pull request adds and removes, and not for the base's", () => {

@@ -91,6 +91,15 @@ test('a comment allows its own line or the next, and no other', async () => {
   expect(await findPlaces('allowed.txt')).toHaveLength(5)
 })
 
+test('--min-confidence high leaves out what a generic rule found', async () => {
+  write('mixed.env', `PASSWORD=${secret.slice(4, 28)}\nTOKEN=${secret}\n`)
+  expect((await redshank('scan', 'mixed.env')).stdout).toMatch(/^mixed.env:1 .*\(low confidence\)/)
+  expect(await json('scan', 'mixed.env', '--min-confidence', 'HIGH')).toMatchObject({
+    findings: [{ line: 2, confidence: 'high' }],
+    ignored_count: 1,
+  })
+})
+
 test('--exclude and --gitignore leave out paths, and name them', async () => {
   for (const name of ['a.env', 'b.txt', 'build/c.txt', 'src/build.txt', 'src/d.env']) write(`site/${name}`, secret)
   expect(await findPlaces('site', '--exclude', '*.env', '--exclude', 'build/')).toEqual([
