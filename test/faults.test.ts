@@ -46,7 +46,9 @@ const resolver = await startTcpResolver()
 beforeEach(() => void resolver.reset())
 afterAll(() => resolver.stop())
 
-const stack = useStack({ seed: true, settings: { PROVIDER_TIMEOUT_MS: '2500', DNS_TCP: resolver.address } })
+// With the MCP registry's list loaded, its search would never be asked.
+const settings = { PROVIDER_TIMEOUT_MS: '2500', DNS_TCP: resolver.address, DISABLED_FEEDS: 'mcp-registry' }
+const stack = useStack({ seed: true, settings })
 const customers = new Map<Check, Customer>()
 
 beforeAll(async () => {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { parseTimestamp } from '../platform/time.ts'
-import { answered, type Reading } from '../verdicts/reading.ts'
+import { answered, partial, type Reading } from '../verdicts/reading.ts'
 import { type ProviderContext, requestJson } from './provider.ts'
 
 const SERVERS = 'https://registry.modelcontextprotocol.io/v0.1/servers'
@@ -8,7 +8,7 @@ const OFFICIAL = 'io.modelcontextprotocol.registry/official'
 const PAGE_SIZE = 100
 const MOST_PAGES = 5
 
-const row = z
+export const registeredServerSchema = z
   .object({
     server: z.object({
       name: z.string().max(300),
@@ -26,11 +26,23 @@ const row = z
     publishedAt: parseTimestamp(_meta?.[OFFICIAL]?.publishedAt),
     repository: server.repository?.url ?? null,
     packages: server.packages ?? [],
-    remotes: server.remotes?.map(({ url }) => url) ?? [],
+    // Some publishers leave a key in the query.
+    remotes: server.remotes?.map(({ url }) => url.replace(/[?#].*/s, '')) ?? [],
   }))
-export type RegisteredServer = z.infer<typeof row>
+export type RegisteredServer = z.infer<typeof registeredServerSchema>
 
-const page = z.object({ servers: z.array(row), metadata: z.object({ nextCursor: z.string().nullish() }).nullish() })
+export const pageSchema = z.object({
+  servers: z.array(z.unknown()),
+  metadata: z.object({ nextCursor: z.string().nullish() }).nullish(),
+})
+const searchPage = pageSchema.extend({ servers: z.array(registeredServerSchema) })
+
+/** A page of the latest version of each server that passes the filters, deleted ones too. */
+export function getPageUrl(filters: { search?: string; updated_since?: string; cursor?: string }): string {
+  const query = new URLSearchParams({ version: 'latest', include_deleted: 'true', limit: `${PAGE_SIZE}` })
+  for (const [name, value] of Object.entries(filters)) if (value) query.set(name, value)
+  return `${SERVERS}?${query}`
+}
 
 export interface ServerSearch {
   /** What was read, also when a later page was not. */
@@ -39,17 +51,16 @@ export interface ServerSearch {
   reading: Reading<null>
 }
 
-/** The latest version of each server whose name holds `term`, deleted ones too. The registry searches nothing else. */
+/** The servers whose name holds `term`. The registry searches nothing else, and takes 5 to 60 seconds over it. */
 export async function searchServers(context: ProviderContext, term: string): Promise<ServerSearch> {
   const servers: RegisteredServer[] = []
-  const query = new URLSearchParams({ search: term, version: 'latest', include_deleted: 'true', limit: `${PAGE_SIZE}` })
-  for (let pages = 0; pages < MOST_PAGES; pages++) {
-    const reading = await requestJson(context, { source: 'mcp-registry', url: `${SERVERS}?${query}` }, page)
+  for (let pages = 0, cursor = ''; pages < MOST_PAGES; pages++) {
+    const url = getPageUrl({ search: term, cursor })
+    const reading = await requestJson(context, { source: 'mcp-registry', url }, searchPage)
     if (!reading.ok) return { servers, reading }
     servers.push(...reading.value.servers)
-    const cursor = reading.value.metadata?.nextCursor
+    cursor = reading.value.metadata?.nextCursor ?? ''
     if (!cursor) return { servers, reading: answered('mcp-registry', null) }
-    query.set('cursor', cursor)
   }
-  return { servers, reading: { ...answered('mcp-registry', null), status: 'stale' } }
+  return { servers, reading: partial(answered('mcp-registry', null), 'has more matches than one search reads') }
 }

@@ -43,7 +43,7 @@ const providerTable = {
   dockerhub: { title: 'Docker Hub' },
   huggingface: { title: 'Hugging Face' },
   postman: { title: 'Postman' },
-  'mcp-registry': { title: 'The MCP registry' },
+  'mcp-registry': { title: "The MCP registry's search" },
   stripe: { title: 'Stripe', requires: ['STRIPE_SECRET_KEY'] },
   facilitator: { title: 'The x402 facilitator', requires: ['X402_FACILITATOR_URL'] },
   'chain-node': { title: 'The blockchain node' },
@@ -71,6 +71,7 @@ const corpusTable = {
   epss: { title: 'EPSS', needs: 'the epss feed' },
   attack: { title: 'MITRE ATT&CK', needs: 'the attack feed' },
   ofac: { title: 'The OFAC sanctions list', needs: 'the ofac feed' },
+  mcp_servers: { title: "The MCP registry's synced list", needs: 'the mcp-registry feed' },
 } satisfies Record<string, CorpusPartDefinition>
 
 /** Something reached over the network. */

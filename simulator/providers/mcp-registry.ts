@@ -5,11 +5,14 @@ export interface SimulatedServer {
   name: string
   status?: 'active' | 'deprecated' | 'deleted'
   publishedAt?: string
+  updatedAt?: string
   npm?: string
   pypi?: string
   remote?: string
   repository?: string
 }
+
+const PUBLISHED_AT = '2026-01-05T09:00:00.000000Z'
 
 export const mcpRegistry: SimulatedProvider<SimulatedServer[]> = defineProvider<SimulatedServer[]>({
   source: 'mcp-registry',
@@ -28,6 +31,7 @@ export const mcpRegistry: SimulatedProvider<SimulatedServer[]> = defineProvider<
     const matches = servers
       .filter(({ name }) => name.toLowerCase().includes(query.get('search')?.toLowerCase() ?? ''))
       .filter(({ status }) => status !== 'deleted' || query.get('include_deleted') === 'true')
+      .filter(({ updatedAt = PUBLISHED_AT }) => updatedAt >= (query.get('updated_since') ?? ''))
     const start = matches.findIndex(({ name }) => name === query.get('cursor')) + 1
     const page = matches.slice(start, start + limit)
     const nextCursor = start + limit < matches.length ? page.at(-1)?.name : undefined
@@ -40,7 +44,16 @@ function refuse(status: number, title: string): Response {
 }
 
 function toRow(server: SimulatedServer): object {
-  const { name, status = 'active', publishedAt = '2026-01-05T09:00:00.000000Z', npm, pypi, remote, repository } = server
+  const {
+    name,
+    status = 'active',
+    publishedAt = PUBLISHED_AT,
+    updatedAt = publishedAt,
+    npm,
+    pypi,
+    remote,
+    repository,
+  } = server
   const packages = Object.entries({ npm, pypi })
     .filter(([, identifier]) => identifier)
     .map(([registryType, identifier]) => ({ registryType, identifier, version: '1.0.0' }))
@@ -54,7 +67,7 @@ function toRow(server: SimulatedServer): object {
       ...(repository && { repository: { url: repository, source: 'github' } }),
     },
     _meta: {
-      'io.modelcontextprotocol.registry/official': { status, publishedAt, updatedAt: publishedAt, isLatest: true },
+      'io.modelcontextprotocol.registry/official': { status, publishedAt, updatedAt, isLatest: true },
     },
   }
 }

@@ -7,7 +7,7 @@ import { bySeverity, getHighestSeverity, SEVERITIES } from '../../platform/sever
 import { getAdvisories } from '../../providers/osv.ts'
 import { getRegistrationAge, YOUNG_DOMAIN_DAYS } from '../../providers/rdap.ts'
 import { assess } from '../../verdicts/coverage.ts'
-import { type Reading, valueOrNull } from '../../verdicts/reading.ts'
+import { valueOrNull } from '../../verdicts/reading.ts'
 import { type CheckContext, defineCheck } from '../check.ts'
 import { type Finding, findingSchema } from './finding.ts'
 import { describeAdvisories, listPackageQueries } from './package-advisories.ts'
@@ -33,7 +33,6 @@ const input = z
   .refine((request) => request.server_url || request.package_name, 'needs server_url or package_name')
 
 interface Inquiry extends RegistryStatus {
-  enrichedBy?: Reading<unknown>[]
   domainAge?: number | null
 }
 
@@ -54,7 +53,7 @@ export const mcpRegistryRisk = defineCheck({
     tools_scanned: z.int(),
   }),
   example: { server_url: 'https://mcp.example.org/mcp', package_name: '@example/forecast-mcp' },
-  sources: { restsOn: ['mcp-registry', 'osv'], enrichedBy: ['indicators', 'rdap'] },
+  sources: { restsOn: [['mcp_servers', 'mcp-registry'], 'osv'], enrichedBy: ['indicators', 'rdap'] },
   bodyLimit: { bytes: 2 ** 20 },
   async run({ server_url: url, package_name: named, ecosystem, tools }, context) {
     const [ofUrl, ofPackage] = await Promise.all([
@@ -65,10 +64,11 @@ export const mcpRegistryRisk = defineCheck({
     const found = [...inquiries.flatMap((inquiry) => inquiry.findings), ...findToolPoisoning(tools ?? [])]
     const findings = [...new Map(found.map((finding) => [finding.detail, finding])).values()].sort(bySeverity)
     const restsOn = inquiries.flatMap((inquiry) => inquiry.readings)
-    const coverage = assess({ restsOn, enrichedBy: ofUrl?.enrichedBy ?? [], flagged: findings.length > 0 })
+    const enrichedBy = inquiries.flatMap((inquiry) => inquiry.enrichedBy)
+    const coverage = assess({ restsOn, enrichedBy, flagged: findings.length > 0 })
 
     const statuses = new Map(inquiries.flatMap(({ listings }) => listings).map(({ name, status }) => [name, status]))
-    const isSearched = restsOn.every(({ source, status }) => status === 'ok' || source !== 'mcp-registry')
+    const isSearched = restsOn.every(({ source, status }) => status === 'ok' || source === 'osv')
     return {
       ...coverage,
       data: {
@@ -101,7 +101,7 @@ async function inquireUrl(context: CheckContext, url: string): Promise<Inquiry> 
   if (domainAge !== null && domainAge < YOUNG_DOMAIN_DAYS) {
     findings.push({ type: 'young_domain', severity: 'MEDIUM', detail: `The domain's age in days is ${domainAge}.` })
   }
-  return { ...registry, findings, domainAge, enrichedBy: [corpus, age] }
+  return { ...registry, findings, domainAge, enrichedBy: [...registry.enrichedBy, corpus, age] }
 }
 
 async function inquirePackage(context: CheckContext, named: PackageName, ecosystem?: string | null): Promise<Inquiry> {

@@ -1,30 +1,43 @@
+import { findServers, MOST_EDITS } from '../../corpus/mcp-servers.ts'
 import { getEditDistance } from '../../engines/lookalikes/edit-distance.ts'
 import { type RegisteredServer, searchServers } from '../../providers/mcp-registry.ts'
-import type { Reading } from '../../verdicts/reading.ts'
+import { answered, type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import type { CheckContext } from '../check.ts'
 import type { Finding } from './finding.ts'
-import { listSearchTerms, type RegistrySubject } from './registry-subject.ts'
+import { listSearchTerms, measureOwnPart, type RegistrySubject } from './registry-subject.ts'
 
 export interface RegistryStatus {
   listings: RegisteredServer[]
   findings: Finding[]
   readings: Reading<unknown>[]
+  enrichedBy: Reading<unknown>[]
 }
 
 /** Two edits in a shorter name more often make another word than an imitation. */
 const LONG_NAME = 12
 const SHORTEST_NAME = 5
 
-/** How the registry lists a server, and which registered server it may imitate. */
+/**
+ * How the registry lists a server, and which registered server it may imitate. The registry's slow search stands in
+ * until its list has been synced, and while that is stale.
+ */
 export async function getRegistryStatus(context: CheckContext, subject: RegistrySubject): Promise<RegistryStatus> {
-  const searches = await Promise.all(listSearchTerms(subject).map((term) => searchServers(context, term)))
-  const servers = [...new Map(searches.flatMap(({ servers }) => servers).map((one) => [one.name, one])).values()]
+  const list = await findServers(context.env, subject.keys)
+  const terms = list.status === 'ok' ? [] : listSearchTerms(subject)
+  const searches = await Promise.all(terms.map((term) => searchServers(context, term)))
+  const found = [...(valueOrNull(list) ?? []), ...searches.flatMap(({ servers }) => servers)]
+  const servers = [...new Map(found.map((one) => [one.name, one])).values()]
   const listings = servers.filter(subject.isListedAs)
   // Once the server itself is found, a word too common to read to its end leaves nothing essential unknown.
-  const readings = searches.map(({ reading }) =>
-    reading.ok && listings.length > 0 ? { ...reading, status: 'ok' as const } : reading,
+  const searched = searches.map(({ reading }) =>
+    reading.ok && listings.length > 0 ? answered(reading.source, null) : reading,
   )
-  return { listings, readings, findings: [...findWithdrawals(listings), ...findImitated(subject, servers, listings)] }
+  return {
+    listings,
+    findings: [...findWithdrawals(listings), ...findImitated(subject, servers, listings)],
+    readings: searched.length > 0 ? searched : [list],
+    enrichedBy: [list],
+  }
 }
 
 function findWithdrawals(listings: RegisteredServer[]): Finding[] {
@@ -43,21 +56,26 @@ function findWithdrawals(listings: RegisteredServer[]): Finding[] {
 
 function findImitated(subject: RegistrySubject, servers: RegisteredServer[], listings: RegisteredServer[]): Finding[] {
   const { identity, getIdentities } = subject
-  if (!identity || identity.length < SHORTEST_NAME) return []
+  if (!identity) return []
   const own = servers.filter((server) => getIdentities(server).includes(identity))
   const publishers = new Set(own.map(getPublisher))
   const firstPublished = Math.min(...own.map(({ publishedAt }) => publishedAt ?? Number.POSITIVE_INFINITY))
-  const mostEdits = identity.length < LONG_NAME ? 1 : 2
   const imitated = servers.find(
     (server) =>
       server.status !== 'deleted' &&
       !publishers.has(getPublisher(server)) &&
       (server.publishedAt ?? 0) < firstPublished &&
-      getIdentities(server).some((other) => getEditDistance(identity, other, mostEdits) <= mostEdits),
+      getIdentities(server).some((other) => isNearMiss(identity, other)),
   )
   if (!imitated) return []
   const detail = `The name is a near miss of one that the registered server ${imitated.name} uses.`
   return [{ type: 'typosquat', severity: listings.length > 0 ? 'MEDIUM' : 'HIGH', detail }]
+}
+
+function isNearMiss(name: string, other: string): boolean {
+  const length = Math.max(measureOwnPart(name), measureOwnPart(other))
+  const mostEdits = length < LONG_NAME ? 1 : MOST_EDITS
+  return length >= SHORTEST_NAME && getEditDistance(name, other, mostEdits) <= mostEdits
 }
 
 function getPublisher({ name }: RegisteredServer): string {

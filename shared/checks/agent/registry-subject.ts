@@ -1,9 +1,19 @@
+import {
+  foldPackage,
+  listDomains,
+  listEndpoints,
+  listRepositories,
+  type ServerKey,
+  toEndpoint,
+} from '../../corpus/mcp-keys.ts'
 import { splitDomain } from '../../identifiers/domain.ts'
 import type { RegisteredServer } from '../../providers/mcp-registry.ts'
 import { isRegistryName } from './package-name.ts'
 
 /** What was asked about, in the terms of the MCP registry. */
 export interface RegistrySubject {
+  /** What the synced list holds it under. Near misses of the first are of interest too. */
+  keys: [ServerKey, ...ServerKey[]]
   /** Words that its registered name is likely to hold, the most telling first. */
   words: string[]
   isListedAs(server: RegisteredServer): boolean
@@ -14,6 +24,7 @@ export interface RegistrySubject {
 
 const CODE_HOSTS = ['github.com', 'gitlab.com', 'bitbucket.org', 'codeberg.org']
 const GENERIC_WORD = /^(mcp|server|servers|tool|tools|api|sse|the)$/
+const COMMON_LABEL = /^(io|com|github)$/
 const SHORTEST_PART = 3
 
 export function describePackage(packageName: string): RegistrySubject {
@@ -23,10 +34,10 @@ export function describePackage(packageName: string): RegistrySubject {
     isRegistryName(name)
       ? [server.name.toLowerCase()]
       : server.packages.map(({ registryType, identifier }) =>
-          // PyPI takes these spellings for one name (PEP 503); npm does not.
-          registryType === 'pypi' && foldPypi(identifier) === foldPypi(name) ? name : identifier.toLowerCase(),
+          registryType === 'pypi' && foldPackage(identifier) === foldPackage(name) ? name : identifier.toLowerCase(),
         )
   return {
+    keys: [isRegistryName(name) ? ['name', name] : ['package', foldPackage(name)]],
     words: [getStem(base) || base, owner],
     identity: name,
     getIdentities,
@@ -40,19 +51,14 @@ export function describeUrl(url: string): RegistrySubject {
   const endpoint = toEndpoint(url)
   const isCode = CODE_HOSTS.includes(hostname)
   const domain = splitDomain(hostname, { privateSuffixes: true })
-  const getRepositories = (server: RegisteredServer) => (server.repository ? [toEndpoint(server.repository)] : [])
-  const getDomains = (server: RegisteredServer) =>
-    server.remotes.map((remote) => {
-      const host = URL.parse(remote)?.hostname ?? ''
-      return splitDomain(host, { privateSuffixes: true })?.registrable ?? host
-    })
   return {
+    keys: [isCode ? ['repository', endpoint] : ['domain', domain?.registrable ?? hostname], ['endpoint', endpoint]],
     words: isCode
       ? [getStem(repository.replace(/\.git$/, '')) || owner || hostname, owner]
       : [getStem(domain?.label ?? '') || (domain?.label ?? hostname), getStem(domain?.subdomain ?? '')],
     identity: isCode ? endpoint : (domain?.registrable ?? null),
-    getIdentities: isCode ? getRepositories : getDomains,
-    isListedAs: (server) => [...server.remotes.map(toEndpoint), ...getRepositories(server)].includes(endpoint),
+    getIdentities: isCode ? listRepositories : listDomains,
+    isListedAs: (server) => listEndpoints(server).includes(endpoint),
   }
 }
 
@@ -75,12 +81,10 @@ function getStem(name: string): string {
   return words.toSorted((a, b) => b.length - a.length)[0] ?? ''
 }
 
-function foldPypi(name: string): string {
-  return name.toLowerCase().replace(/[._-]+/g, '-')
-}
-
-/** One server answers at its root, at `/mcp` and at `/sse` alike. */
-function toEndpoint(url: string): string {
-  const { host = '', pathname = '' } = URL.parse(url) ?? {}
-  return (host + pathname).toLowerCase().replace(/(\/mcp|\/sse|\.git)?\/*$/, '')
+/** How long a name is without the words that most names have. */
+export function measureOwnPart(name: string): number {
+  return name
+    .split(/[./@_-]/)
+    .filter((word) => !GENERIC_WORD.test(word) && !COMMON_LABEL.test(word))
+    .join('').length
 }

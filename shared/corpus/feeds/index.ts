@@ -8,6 +8,7 @@ import { ipsum } from './ipsum.ts'
 import { kev } from './kev.ts'
 import { maltrail } from './maltrail.ts'
 import { malwarebazaar } from './malwarebazaar.ts'
+import { mcpRegistry } from './mcp-registry.ts'
 import { ofac } from './ofac.ts'
 import { openphish } from './openphish.ts'
 import { phishdestroy } from './phishdestroy.ts'
@@ -35,6 +36,7 @@ const builtIn = [
   urlhaus,
   epss,
   attack,
+  mcpRegistry,
   phishdestroy,
   maltrail,
 ]

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { cast } from '../../../simulator/cast.ts'
 import { visaDirectory } from '../../../simulator/providers/key-directory.ts'
+import { syncFeeds } from '../../../simulator/seed.ts'
 import type { UpgradeCase } from '../upgrade.ts'
 
 /** Fields that are not compared, by check. One whose released value was wrong belongs here too, with the reason. */
@@ -51,6 +52,17 @@ export const checkCases: Record<string, UpgradeCase> = {
     return async () => {
       expect(await getLevel(`0x${'c1'.repeat(20)}`)).toBe('LOW')
       expect(await getLevel(`41${'c1'.repeat(20)}`)).toBe('UNKNOWN')
+    }
+  },
+
+  async "the MCP registry's list can be synced, and then answers in place of its search"({ admin, createCustomer }) {
+    const customer = await createCustomer()
+
+    return async () => {
+      expect(await syncFeeds(admin, { feed: 'mcp-registry' })).toMatchObject([{ state: 'ok' }])
+      const { data } = await customer.check('mcp-registry-risk', { package_name: 'example-almanac-mcp' })
+      expect(data.verdict).toBe('MEDIUM')
+      expect(data.consulted.map(({ source }: any) => source)).toEqual(['mcp_servers', 'osv'])
     }
   },
 
