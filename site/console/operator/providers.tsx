@@ -5,7 +5,7 @@ import { Badge, Card, Figures, Loaded, Page } from '../ui/layout.tsx'
 import { Table } from '../ui/table.tsx'
 import type { OperatorProps, Status } from './status.ts'
 
-type Part = Status['checks'][number] & { title?: string }
+type Part = Status['checks'][number] & { title?: string; warning?: string | null }
 
 const rank = ({ available, needs }: Part) => (available ? 2 - Math.sign(needs.length) : 0)
 const countReady = (parts: Part[]) => `${parts.filter(({ available }) => available).length} of ${parts.length}`
@@ -19,6 +19,7 @@ function Parts({ title, note, parts, ready }: { title: string; note: string; par
         <Badge tone="unsure">{part.available ? 'Partial' : 'Unavailable'}</Badge>
       )}
       {part.needs.length > 0 && <p class="muted">Needs {part.needs.join('; and ')}</p>}
+      {part.warning && <p class="muted">{part.warning}</p>}
     </>
   )
   const getName = (part: Part) => part.title ?? part.name
