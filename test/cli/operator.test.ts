@@ -99,6 +99,8 @@ test('feeds sync waits, and fails with a feed', async () => {
 })
 
 test('erase removes an email and an indicator', async () => {
+  const records = [{ email: 'kim@example.org', domain: 'slack.com', session_type: 'cookie' }]
+  await stack.admin('corpus/import', { kind: 'session', source: 'other', records })
   await redshank('erase', '--email', cast.exposedEmail)
   await redshank('erase', '--indicator', cast.badIp)
   const { check } = await stack.createCustomer()

@@ -54,7 +54,7 @@ export function KeysPage({ api, apiKey }: CustomerProps): VNode {
             rows={rows}
             getKey={({ key_id }) => key_id}
             columns={[
-              { title: 'Key', show: ({ last4 }) => <code>rs_live_…{last4}</code> },
+              { title: 'Key', show: ({ last4 }) => <code class="short">rs_live_…{last4}</code> },
               { title: 'Label', show: ({ label }) => <bdi>{label ?? '—'}</bdi> },
               {
                 title: 'Status',
