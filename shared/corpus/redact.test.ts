@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fakeSecret } from '../../simulator/fake-secrets.ts'
+import { expandExample, fakeSecret } from '../../simulator/fake-secrets.ts'
+import { secretExamples } from '../../simulator/secret-examples.ts'
 import { describeType } from '../engines/secrets/describe.ts'
 import { rules } from '../engines/secrets/rules/index.ts'
 import { sha256Hex } from '../platform/vault.ts'
@@ -41,6 +42,16 @@ test("a vendor's token goes wherever it stands, and a text beyond ASCII stays wh
   )
 })
 
+test("no example of a vendor's rule survives, and reducing it again changes nothing", () => {
+  const types = rules.filter(({ confidence }) => confidence === 'high').map(({ type }) => type)
+  const examples = types.flatMap((type) => secretExamples[type] ?? []).map((template) => expandExample(template, ''))
+  const survivors = examples.filter(({ text, secret }) => {
+    const reduced = redactText(text)
+    return reduced.includes(secret) || redactText(reduced) !== reduced
+  })
+  expect([examples.length > 100, survivors]).toEqual([true, []])
+})
+
 test.each([
   ['sid=hunter2', 'sid'],
   ['sid\thunter2', 'sid'],
@@ -65,7 +76,7 @@ test("a preview is a vendor's public prefix or nothing", () => {
   const previews = rules.map(({ type }) => describeType(type).preview).filter(Boolean)
   expect(previews.map(toPreview)).toEqual(previews)
   expect(toPreview(fakeSecret('huggingface_token'))).toBe('hf_')
-  expect(['hunter2', '4921', 'tiger_lily'].map(toPreview)).toEqual([undefined, undefined, undefined])
+  expect(['hunter2', '4921', 'tiger_lily', 'patrick1'].filter(toPreview)).toEqual([])
 })
 
 test('reducing again changes nothing', () => {

@@ -92,7 +92,9 @@ export function toPreview(text: string): string | undefined {
       .flatMap((prefix) => [prefix, ...prefix.matchAll(/[_-]/g).map(({ index }) => prefix.slice(0, index + 1))]),
   )
   for (let length = Math.min(text.length, 64); length > 0; length--) {
-    if (publicPrefixes.has(text.slice(0, length))) return text.slice(0, length)
+    const start = text.slice(0, length)
+    // A prefix of letters alone, such as `pat`, also starts passwords.
+    if (publicPrefixes.has(start) && (start === text || !/^[a-z]+$/.test(start))) return start
   }
   return undefined
 }
