@@ -18,7 +18,8 @@ interface Lag {
   feed: string
   /** Null for any. */
   types: Kind[] | null
-  wasLoaded: number
+  /** Completes "the feed NAME …". */
+  state: string
 }
 
 /** A query's rows, with what decides whether the lack of one is a miss. */
@@ -31,12 +32,12 @@ export interface PartView<Row> {
 
 const HAS_FAILED = '(error IS NOT NULL OR attempts > 1 OR (lease IS NOT NULL AND lease_until < ?1))'
 
-const LAGS = `SELECT json_group_array(json_object('feed', name, 'types', json(types), 'wasLoaded', was_loaded)) FROM (
-  SELECT source AS name, types, 1 AS was_loaded FROM loads LEFT JOIN feeds ON name = source
+const LAGS = `SELECT json_group_array(json_object('feed', name, 'types', json(types), 'state', state)) FROM (
+  SELECT source AS name, types, 'is stale' AS state FROM loads LEFT JOIN feeds ON name = source
   WHERE loads.part = ?2 AND stale_at <= ?1
   UNION ALL
-  SELECT name, types, 0 FROM feeds
-  WHERE part = ?2 AND ${HAS_FAILED} AND name NOT IN (SELECT source FROM loads WHERE part = ?2))`
+  SELECT name, types, iif(${HAS_FAILED}, 'has failed and never loaded', 'is still loading') FROM feeds
+  WHERE part = ?2 AND (${HAS_FAILED} OR lease IS NOT NULL) AND name NOT IN (SELECT source FROM loads WHERE part = ?2))`
 
 /**
  * Runs a query on one part of the corpus, in one round trip with the part's state, so that an empty result from a
@@ -115,5 +116,5 @@ export function narrow<T>(view: Reading<PartView<unknown>>, value: T, subject: S
 }
 
 function describeLags(lags: Lag[]): string[] {
-  return lags.map(({ feed, wasLoaded }) => `the feed ${feed} ${wasLoaded ? 'is stale' : 'has failed and never loaded'}`)
+  return lags.map(({ feed, state }) => `the feed ${feed} ${state}`)
 }

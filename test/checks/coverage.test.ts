@@ -1,10 +1,12 @@
 // `clean` says that we looked where the subject would have been. Each test adds to the corpus of the one before.
+
 import { beforeAll, describe, expect, test } from 'vitest'
 import { randomHex } from '../../shared/platform/vault.ts'
 import { cast } from '../../simulator/cast.ts'
 import { OPENPHISH_FILE } from '../../simulator/providers/blocklists.ts'
 import { driveFeeds } from '../feeds/support.ts'
 import { findDisagreements } from '../support/agreement.ts'
+import { eventually } from '../support/helpers.ts'
 import { hasSharedData, readShared } from '../support/shared-data.ts'
 import type { Customer } from '../support/stack.ts'
 import { useStack } from '../support/use-stack.ts'
@@ -55,8 +57,20 @@ describe('indicators', () => {
     expect(await ask('bulk-ioc', { iocs: ['198.51.100.1'] })).toMatchObject({ outcome: 'clean', charged: 0.5 })
   })
 
-  test('a feed that has failed and never loaded voids the misses of its own types, and is named', async () => {
+  test('a first sync that is under way voids the misses of its types', async () => {
     await load('indicator', [{ value: cast.badDomain }])
+    const reply = Promise.withResolvers<Response>()
+    stack.simulator.serve(OPENPHISH_FILE, () => reply.promise)
+    const syncing = sync('openphish')
+    await eventually(() => stack.simulator.seen(OPENPHISH_FILE)).toHaveLength(1)
+    const answer = await ask('bulk-ioc', { iocs: ['https://quiet.example/a'] })
+    reply.resolve(new Response('', { status: 500 }))
+    await syncing
+    expect(answer).toMatchObject(NO_VERDICT)
+    expect(getDetail(answer)).toContain('the feed openphish is still loading')
+  })
+
+  test('a feed that has failed and never loaded voids the misses of its own types, and is named', async () => {
     serve(OPENPHISH_FILE, '', { status: 500 })
     expect(await sync('openphish')).toMatchObject({ state: 'failed', stale: true })
     const answer = await ask('bulk-ioc', { iocs: ['https://quiet.example/a', '198.51.100.1', cast.badUrl] })

@@ -15,7 +15,7 @@ export const feedStatusSchema = z.object({
   interval_seconds: z.int(),
   stale: z
     .boolean()
-    .describe('Misses of what it brings are no verdict: it is out of date, or has failed and never loaded.'),
+    .describe('Misses of what it brings are no verdict: it is out of date, or its first sync has not ended well.'),
   types: z.array(z.string()).nullable().describe('The types of indicator that it brings, where that is known.'),
   records: z.int().describe('Records in the last good download.'),
   skipped: z.int().describe('Records in it that were unreadable or refused.'),
@@ -30,7 +30,7 @@ export async function getFeedStatuses(env: Env<'CORPUS' | 'JOBS'>): Promise<Feed
     const row = states.get(feed.name)
     const offReason = getOffReason(feed, env)
     const age = row?.last_success ? Date.now() - row.last_success : 0
-    const hasOnlyFailed = row && !row.last_success && (Boolean(row.error) || row.attempts > 1 || wasInterrupted(row))
+    const isUnfinished = row && !row.last_success && Boolean(row.error || row.attempts > 1 || row.lease)
     return {
       name: feed.name,
       ...(offReason ? { state: 'disabled' as const, reason: offReason } : describeState(row)),
@@ -38,7 +38,7 @@ export async function getFeedStatuses(env: Env<'CORPUS' | 'JOBS'>): Promise<Feed
       last_attempt: toTime(row?.last_attempt),
       next_sync: offReason || isOff(env.FEED_SYNC) ? null : toTime(row?.next_at),
       interval_seconds: feed.intervalMs / SECOND,
-      stale: !offReason && (hasOnlyFailed || Boolean(row?.gap) || age > INTERVALS_UNTIL_STALE * feed.intervalMs),
+      stale: !offReason && (isUnfinished || Boolean(row?.gap) || age > INTERVALS_UNTIL_STALE * feed.intervalMs),
       types: feed.types ?? JSON.parse(row?.types ?? 'null'),
       records: row?.records ?? 0,
       skipped: row?.skipped ?? 0,
