@@ -1,6 +1,7 @@
 // Runs `redshank import` on a CSV file of mixed indicators: as a dry run, which reads and validates alone, then into
 // an empty corpus. A rate counts the whole process, its start included. Memory is that process's peak resident size;
 // the corpus benchmark gives the service's. BENCH_SIZES=10000,50000 tries other sizes.
+
 import { execFile } from 'node:child_process'
 import { mkdtempDisposable, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
@@ -9,10 +10,10 @@ import { promisify } from 'node:util'
 import { buildService } from '../cli/runtime/build.ts'
 import { startStack } from '../test/support/stack.ts'
 import { makeValue } from './corpus/make-value.ts'
+import { NODE_WITH_PEAK } from './peak-memory.ts'
 
 const SIZES = (process.env.BENCH_SIZES ?? '100000,1000000').split(',').map(Number)
 const COMMAND = join(import.meta.dirname, '../bin/redshank.js')
-const REPORT_MEMORY = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`
 
 function* makeTable(size: number): Generator<string> {
   let text = 'indicator,malware,confidence,first_seen\n'
@@ -27,11 +28,8 @@ function* makeTable(size: number): Generator<string> {
 
 async function runImport(size: number, args: string[], ADMIN_TOKEN = '') {
   const started = performance.now()
-  const { stdout, stderr } = await promisify(execFile)(
-    process.execPath,
-    ['--import', REPORT_MEMORY, COMMAND, 'import', '--strict', ...args],
-    { env: { ADMIN_TOKEN } },
-  )
+  const [shell, ...rest] = [...NODE_WITH_PEAK, COMMAND, 'import', '--strict', ...args]
+  const { stdout, stderr } = await promisify(execFile)(shell, rest, { env: { ADMIN_TOKEN } })
   if (!stdout.includes(` ${size.toLocaleString('en')} indicator records`)) throw new Error(stdout)
   return { rate: (size / (performance.now() - started)) * 1000, memory: Number(stderr) / 1024 }
 }

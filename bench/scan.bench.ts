@@ -3,18 +3,19 @@
 // The repository is made of source from node_modules. Each of its 10,000 commits rewrites 20 lines in each of three
 // files, and every twentieth adds a secret, all of which the scan must find. BENCH_REPOSITORY names a real one to time
 // as well. Each time is the median of runs that take turns, and memory is the peak of the scanning process.
+
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { cpSync, globSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fakeSecret } from '../simulator/fake-secrets.ts'
+import { NODE_WITH_PEAK } from './peak-memory.ts'
 
 const ROOT = join(import.meta.dirname, '..')
 const COMMAND = join(ROOT, 'bin/redshank.js')
 const COMMITS = 10_000
 const SECRET_EVERY = 20
-const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))'
 
 const folder = mkdtempSync(join(tmpdir(), 'redshank-bench-'))
 process.on('exit', () => rmSync(folder, { recursive: true }))
@@ -80,19 +81,7 @@ function compareHistory(name: string, cwd: string): void {
 
 function measurePeak(commits: number): number {
   const range = `main~${COMMITS - commits}`
-  // A process starts with its parent's peak, so a small shell stands between.
-  const shell = ['sh', '-c', '"$@"; exit $?', 'sh']
-  const { stdout, stderr } = run([
-    ...shell,
-    process.execPath,
-    '--import',
-    REPORT_PEAK,
-    COMMAND,
-    'scan',
-    '--history',
-    range,
-    '--json',
-  ])
+  const { stdout, stderr } = run([...NODE_WITH_PEAK, COMMAND, 'scan', '--history', range, '--json'])
   const { findings, commits_scanned } = JSON.parse(stdout)
   const planted = new Set(findings.flatMap(({ type, fingerprint }) => (type === 'github_pat' ? fingerprint : [])))
   assert.deepEqual([commits_scanned, planted.size], [commits, commits / SECRET_EVERY])
