@@ -29,6 +29,9 @@ export async function readWords(
     else if (!name || /^[^:/]+@/.test(text)) values.push({ place: `value ${values.length + 1}`, text: word })
     else throw new UsageError(`There is no field ${name}. There are: ${fields.map((one) => one.name).join(', ')}.`)
   }
+  const manifest = words.find((word) => word.startsWith('manifest=@'))?.slice('manifest=@'.length)
+  // The folder counts too, as in requirements/dev.txt. The rest of the path stays here.
+  if (manifest) given.filename ??= manifest.split(/[\\/]/).slice(-2).join('/')
   return { given, values }
 }
 

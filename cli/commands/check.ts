@@ -1,6 +1,7 @@
 import pLimit from 'p-limit'
 import { listFields } from '../../client/fields.ts'
 import { type CheckListing, type Client, createClient, RedshankError } from '../../client/index.ts'
+import { isManifestName } from '../../shared/engines/lockfiles/formats.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { SECOND } from '../../shared/platform/time.ts'
 import { describeCatalogue, describeCheck, describeResult } from '../check/describe.ts'
@@ -49,12 +50,14 @@ export async function check(name: string | undefined, words: string[], flags: Fl
     throw new UsageError(`Give a value to check.\n\n${describeCheck(listing).join('\n')}`)
   if (!apiKey) throw new UsageError('Give an API key with --key or REDSHANK_API_KEY. `redshank start` prints one.')
   const fields = listFields(listing)
-  const { given, values } = await readWords(words, fields, encoding)
+  // The lines of a requirements.txt would pass for npm packages.
+  const isManifest = file && fields.some((field) => field.name === 'manifest') && isManifestName(file)
+  const { given, values } = await readWords(isManifest ? [...words, `manifest=@${file}`] : words, fields, encoding)
   const [first] = fields
   // Each line would be a call, and a charge.
   if (file && first && DOCUMENTS.includes(first.name))
     throw new UsageError(`${name} takes a file whole. Write ${first.name}=@${file} instead of --file.`)
-  const listed = file ? await readValues(file, fields, column, encoding) : []
+  const listed = file && !isManifest ? await readValues(file, fields, column, encoding) : []
   const jobs = planJobs(fields, given, values.concat(listed))
   return getExitCode(await runJobs(client, name, jobs, flags))
 }

@@ -110,7 +110,10 @@ function describeCall(env: Env, { requestId, key, check, input, idempotencyKey, 
     mayOwe,
   }
   if (!idempotencyKey) return call
-  const fingerprints = getVault(env).indexes('request', `${check.name}\n${JSON.stringify(input)}`)
+  const forms = check.asReleased ? [input, check.asReleased(input)] : [input]
+  const fingerprints = forms.flatMap((form) =>
+    getVault(env).indexes('request', `${check.name}\n${JSON.stringify(form)}`),
+  )
   return { ...call, idempotency: { hash: sha256Hex(`${accountId}\n${idempotencyKey}`), fingerprints } }
 }
 

@@ -94,6 +94,8 @@ export interface Check<
   longestList?: number
   /** For an action that costs nothing. */
   isFree?(input: z.output<Input>): boolean
+  /** The input as the released version parsed it, where that differs, so that a retry finds the answer it stored. */
+  asReleased?(input: z.output<Input>): unknown
   /** The entry that, when cached, answers this request without any provider. */
   cacheEntry?(input: z.output<Input>): CacheEntry
   run(input: z.output<Input>, context: CheckContext<NoInfer<Extra>>): Promise<Verdict<z.output<Output>>>

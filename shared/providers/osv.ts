@@ -14,6 +14,11 @@ export interface Advisory extends PackageQuery {
   id: string
 }
 
+/** A record of the OpenSSF's list of malicious packages. */
+export function isMalware(id: string): boolean {
+  return id.startsWith('MAL-')
+}
+
 const MOST_PAGES = 5
 
 const advisory = z.object({ id: z.string().max(100) })
@@ -27,6 +32,7 @@ const result = z
   .nullable()
   .catch(null)
 
+/** OSV refuses more than 1,000 packages at once. */
 export async function getAdvisories(context: ProviderContext, packages: PackageQuery[]): Promise<Reading<Advisory[]>> {
   const advisories: Advisory[] = []
   let open: { query: PackageQuery; token?: string }[] = packages.map((query) => ({ query }))

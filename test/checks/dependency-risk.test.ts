@@ -72,7 +72,7 @@ test("this project's own lockfile is screened, and a second call asks only for w
   stack.simulator.reset()
   const second = (await screen({ manifest: JSON.parse(manifest) })).data
   expect(second).toMatchObject({ packages_resolved: names.length, maintainer_accounts_screened: 42, degraded: false })
-  expect(stack.simulator.seen().map(({ source }) => source)).toEqual(['hudsonrock'])
+  expect(stack.simulator.seen().flatMap(({ source }) => (source === 'osv' ? [] : source))).toEqual(['hudsonrock'])
   expect(JSON.stringify([first, second, stack.logs])).not.toContain('dev.example')
 })
 
@@ -91,11 +91,85 @@ test('a time-out is retried once', async () => {
   expect(headers.get('x-rs-charged-usd')).toBe('0.00')
 })
 
-test('a lost registry is an error, and a list with nothing to screen is no verdict', async () => {
+test('a lost registry, or a list with nothing to screen, is no verdict', async () => {
   const { data } = await screen({ manifest: { dependencies: { near: 'file:../near' } } })
   expect(data).toMatchObject({ degraded: true, unresolved_packages: [{ package: 'near', reason: 'local_path' }] })
   stack.simulator.fail('npm', 'wrong-shape')
+  expect((await screen({ packages: ['unseen'] })).data).toMatchObject({ outcome: 'unknown', packages_resolved: 0 })
+  stack.simulator.fail('osv', '500')
   expect((await screen({ packages: ['unseen'] })).status).toBe(502)
+})
+
+test('a list of which most was not found or not read is no verdict, and is free', async () => {
+  const unknown = Array.from({ length: 99 }, (_, index) => `absent${index}`)
+  const own = { a: 'workspace:*', b: 'workspace:*' }
+  for (const [request, outcome, charged] of [
+    [{ packages: ['example-tidy', ...unknown] }, 'unknown', '0.00'],
+    [{ manifest: { dependencies: { 'example-tidy': '1', a: 'file:a', b: 'owner/b' } } }, 'unknown', '0.00'],
+    [{ packages: ['example-tidy', 'absent0'] }, 'clean', '0.50'],
+    [{ manifest: { dependencies: { 'example-tidy': '1', ...own } } }, 'clean', '0.50'],
+  ] as const) {
+    const { data, headers } = await screen(request)
+    expect([data.outcome, headers.get('x-rs-charged-usd')]).toEqual([outcome, charged])
+  }
+})
+
+test('a malicious version is CRITICAL and names what brings it in, also once the registry has removed it', async () => {
+  publish('example-colours', cast.cleanEmail)
+  publish('@example/forecast-mcp', cast.cleanEmail)
+  const lock = (colours: string) => ({
+    lockfileVersion: 3,
+    packages: {
+      '': { dependencies: { 'example-tidy': '1', 'example-colours': '4', '@example/forecast-mcp': '0' } },
+      'node_modules/@example/forecast-mcp': { version: '0.9.0' },
+      'node_modules/example-colours': { version: '4.0.0' },
+      'node_modules/example-tidy': { version: '1.0.0', dependencies: { 'example-colours': '5' } },
+      'node_modules/example-tidy/node_modules/example-colours': { version: colours },
+    },
+  })
+  const { data } = await screen({ manifest: lock('5.6.1'), packages: ['example-wallet-helper@1.0.0'] })
+  const malicious = { severity: 'CRITICAL', signal: 'malicious_package', ecosystem: 'npm' }
+  expect(data).toMatchObject({
+    outcome: 'flagged',
+    dependencies_at_risk: 2,
+    findings: [
+      { ...malicious, package: 'example-wallet-helper', introduced_by: null },
+      {
+        ...malicious,
+        package: 'example-colours',
+        version: '5.6.1',
+        introduced_by: 'example-tidy',
+        advisories: ['MAL-0000-2'],
+      },
+    ],
+  })
+  expect((await screen({ manifest: lock('5.6.2') })).data).toMatchObject({
+    outcome: 'clean',
+    vulnerable_packages: [{ package: '@example/forecast-mcp', version: '0.9.0', advisories: ['GHSA-0000-0000-0001'] }],
+  })
+})
+
+test('without a version, a package that had one malicious release is HIGH', async () => {
+  publish('example-colours', cast.cleanEmail)
+  expect((await screen({ packages: ['example-colours@^5'] })).data.findings).toMatchObject([
+    { severity: 'HIGH', version: null, detail: expect.stringContaining('some versions') },
+  ])
+})
+
+test('Python packages go to OSV alone, in batches that it takes, and the answer says so', async () => {
+  const names = Array.from({ length: 1200 }, (_, index) => `p${index}`)
+  const { data } = await screen({ manifest: [...names, 'Example_Reqeusts'].join('\n'), filename: 'requirements.txt' })
+  expect(data).toMatchObject({
+    packages_resolved: 1201,
+    ecosystems: [{ ecosystem: 'PyPI', packages: 1201, sources: ['osv'] }],
+    recommended_action: expect.stringContaining('OSV alone'),
+    findings: [{ package: 'example-reqeusts', ecosystem: 'PyPI', severity: 'CRITICAL' }],
+  })
+  expect(new Set(stack.simulator.seen().map(({ source }) => source))).toEqual(new Set(['osv']))
+
+  stack.simulator.fail('osv', '500', { times: 1 })
+  const partly = (await screen({ manifest: names.map((name) => `${name}==1.0`).join('\n') })).data
+  expect(partly).toMatchObject({ outcome: 'unknown', packages_resolved: 950 })
 })
 
 test('a package whose document is too large is read from its latest version', async () => {
@@ -124,7 +198,8 @@ test('bad input names its field', async () => {
     [{ packages: ['ok', '../up'] }, 'packages[1] is not an npm package name'],
     [{ packages: Object.keys(tooMany) }, 'packages may hold at most 5000'],
     [{ manifest: { dependencies: tooMany } }, 'manifest may hold at most 5000'],
-    [{ manifest: 'lockfileVersion: 9' }, 'manifest must be the JSON'],
+    [{ manifest: 'flask\nrequests\n' }, 'manifest is a list of names'],
+    [{ manifest: { version: 1, dependencies: { 'net8.0': {} } } }, "manifest is NuGet's file"],
   ] as const) {
     expect(await screen(request)).toMatchObject({ status: 400, body: { error: expect.stringContaining(words) } })
   }

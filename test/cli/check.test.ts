@@ -142,6 +142,14 @@ describe('a file of values', () => {
     expect(await read('breach', content, column)).toEqual([cast.exposedEmail, cast.cleanEmail])
   })
 
+  test('that is a manifest is sent whole, with its name', async () => {
+    const ending = await redshank('check', 'dependency-risk', '--file', write('requirements.txt', 'example-reqeusts\n'))
+    expect(ending.code).toBe(1)
+    expect(listBodies()).toMatchObject([
+      { manifest: 'example-reqeusts\n', filename: expect.stringMatching(/requirements\.txt$/) },
+    ])
+  })
+
   test('of packages loses none that is named like a column', async () => {
     const packages = ['cookie', '@scope/name', 'manifest', 'left-pad']
     expect(await read('dependency-risk', packages.join('\n'))).toEqual(packages)

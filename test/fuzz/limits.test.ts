@@ -82,6 +82,10 @@ const fillings: Record<string, Record<string, (bytes: number) => string>> = {
   string: {
     lines: (bytes) => `"+${repeat('\\n', bytes)}"`,
     markup: (bytes) => `"${repeat('<a b>', bytes)}"`,
+    'YAML nodes': (bytes) =>
+      JSON.stringify(
+        `lockfileVersion: 9\na: [${'{a: b},'.repeat(149_000)}]\nb: ${'c'.repeat(bytes / 2)}`.slice(0, bytes - 9),
+      ),
     'members as text': (bytes) => JSON.stringify(listDependencies(bytes)),
     'long members as text': (bytes) => JSON.stringify(listDependencies(bytes, MANY_MEMBERS)),
   },

@@ -9,7 +9,8 @@ import { FeedError } from '../../shared/corpus/feeds/feed.ts'
 import { readJsonMembers, readLines } from '../../shared/corpus/feeds/formats.ts'
 import { toEndpoint } from '../../shared/engines/kits/endpoints.ts'
 import { readScript } from '../../shared/engines/kits/script.ts'
-import { orderDependencies, readManifest } from '../../shared/engines/lockfiles/manifest.ts'
+import { groupDependencies } from '../../shared/engines/lockfiles/dependency.ts'
+import { readManifest } from '../../shared/engines/lockfiles/manifest.ts'
 import { readArchive } from '../../shared/engines/secrets/archive.ts'
 import { requireDiff, scanDiff } from '../../shared/engines/secrets/diff.ts'
 import { scanText } from '../../shared/engines/secrets/scan.ts'
@@ -176,7 +177,7 @@ export const parsers: Record<string, Parser> = {
     samples: samples.manifests,
     usualBytes: 500 * KIB,
     refusals: [InvalidValue],
-    parse: (text) => orderDependencies(readManifest(text)),
+    parse: (text) => groupDependencies(readManifest(text)),
   },
   zip: archive('zip', packZip(files)),
   gzip: archive('tar.gz', tarball),

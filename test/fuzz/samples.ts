@@ -64,6 +64,13 @@ export const manifests = [
       'node_modules/a/node_modules/b': { link: true, resolved: 'packages/b' },
     },
   }),
+  '# yarn lockfile v1\n\n"a@^1", "b@npm:a@1":\n  version "1.0.0"\n  dependencies:\n    c "^2"\n',
+  '__metadata:\n  version: 8\n"a@npm:^1":\n  version: 1.0.0\n  resolution: "a@npm:1.0.0"\n  dependencies:\n    b: "npm:2"\n',
+  "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      a: {version: 1.0.0(b@2)}\npackages:\n  a@1.0.0: {}\n",
+  '{"lockfileVersion": 1, "workspaces": {"": {"dependencies": {"a": "1",},},}, "packages": {"a": ["a@1.0.0", "", {}],}}',
+  'a[b]==1.0 ; os_name == "nt" \\\n  --hash=sha256:00\n    # via c\n-e git+https://code.example/d#egg=d\n',
+  '[[package]]\nname = "a"\nversion = "1"\npython-versions = "*"\n[package.dependencies]\nb = "*"\n',
+  '[[package]]\nname = "a"\nversion = "1"\nsource = { virtual = "." }\ndependencies = [{ name = "b" }]\n',
 ]
 
 export const signedHeads = [

@@ -1,5 +1,5 @@
 import type { RegisteredServer } from '../../providers/mcp-registry.ts'
-import type { Advisory, PackageQuery } from '../../providers/osv.ts'
+import { type Advisory, isMalware, type PackageQuery } from '../../providers/osv.ts'
 import type { Finding } from './finding.ts'
 import { isRegistryName, type PackageName } from './package-name.ts'
 
@@ -30,7 +30,7 @@ export function describeAdvisories(advisories: Advisory[]): Finding[] {
   return [...byPackage].flatMap(([subject, list]): Finding[] => {
     const version = list[0]?.version
     const ids = list.map(({ id }) => id)
-    const malware = ids.filter((id) => id.startsWith('MAL-'))
+    const malware = ids.filter(isMalware)
     if (malware.length > 0) {
       const versions = version ? `version ${version}` : 'at least one version'
       const detail = `OSV lists ${versions} of ${subject} as malicious (${nameSome(malware)}).`

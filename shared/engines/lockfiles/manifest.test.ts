@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
-import { orderDependencies, parsePackageName, readManifest } from './manifest.ts'
+import { groupDependencies } from './dependency.ts'
+import { readManifest } from './manifest.ts'
+import { parseNpmPackage } from './npm-spec.ts'
 
 const read = (manifest: Parameters<typeof readManifest>[0]) =>
-  orderDependencies(readManifest(manifest)).map(({ name, origin }) => `${name} ${origin}`)
+  groupDependencies(readManifest(manifest)).map(({ name, origin }) => `${name} ${origin}`)
 const tarball = (name: string) => ({ version: '1.0.0', resolved: `https://registry.example/${name}/-/1.0.0.tgz` })
 
 test('a package.json, also as text with a BOM', () => {
@@ -64,13 +66,21 @@ test('a lockfile of version 1', () => {
 })
 
 test('what is no manifest or no name is refused', () => {
-  for (const text of ['lockfileVersion: 9', '[]', '{"dependencies":'])
-    expect(() => read(text)).toThrow('must be the JSON')
+  for (const text of ['', '[]', '{}', 'Hello, world.']) expect(() => read(text)).toThrow('must be a package.json')
+  expect(() => read('{"dependencies":')).toThrow('not valid JSON')
+  expect(() => read('lockfileVersion: 9\n<<<<<<< HEAD\npackages:\n')).toThrow(
+    /pnpm-lock.yaml that cannot be read at line/,
+  )
+  expect(() => read('# yarn lockfile v1\n\n<<<<<<< HEAD\n')).toThrow('line 3 cannot be read')
+  expect(() => read('a==1\nnot a requirement')).toThrow('line 2 is no requirement')
+  expect(() => read('[[package]]\nsource = { registry')).toThrow('not valid TOML')
+  expect(() => read(`lockfileVersion: 9\na: [${'0,'.repeat(300_000)}]`)).toThrow('too large')
   expect(() => read({ dependencies: ['a'] })).toThrow('not an object')
-  expect(() => read(`[${'{},'.repeat(400_000)}0]`)).toThrow('more than 400000')
+  expect(() => read(`{"a":[${'{},'.repeat(400_000)}0]}`)).toThrow('more than 400000')
   expect(() => read(`{${'"a":0,'.repeat(500_000)}"b":0}`)).toThrow('more than 500000 members')
   expect(() => read({ dependencies: { ...Array(100_001).fill('1') } })).toThrow('more than 100000 packages')
   for (const name of ['', '..', 'a/b', 'a b', '@scope', 'a?b'])
-    expect(() => parsePackageName(name)).toThrow('not an npm')
-  expect(parsePackageName(' @scope/name@^1.2 ')).toBe('@scope/name')
+    expect(() => parseNpmPackage(name)).toThrow('not an npm')
+  expect(parseNpmPackage(' @scope/name@^1.2 ')).toMatchObject({ name: '@scope/name', version: null })
+  expect(parseNpmPackage('name@1.2.3-rc.1')).toMatchObject({ name: 'name', version: '1.2.3-rc.1' })
 })

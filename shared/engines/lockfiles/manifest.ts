@@ -1,124 +1,100 @@
+import { FAILSAFE_SCHEMA, loadAll } from 'js-yaml'
 import { InvalidValue } from '../../identifiers/invalid.ts'
 import { isObject } from '../../platform/is-object.ts'
 import { findExcess } from '../../platform/json-structure.ts'
+import { readBunLock } from './bun.ts'
+import { type Dependency, entriesOf, type Graph, type Json, listDependencies, toObject } from './dependency.ts'
+import { isRequirementsName, nameOtherFormat } from './formats.ts'
+import { readPackageJson, readPackageMap, readTree } from './npm.ts'
+import { SECTIONS } from './npm-spec.ts'
+import { readPnpmLock } from './pnpm.ts'
+import { readPoetryLock, readUvLock } from './python-lock.ts'
+import { readRequirements } from './requirements.ts'
+import { readYarnBerry, readYarnClassic } from './yarn.ts'
 
-/** Where a dependency comes from. Only `registry` has maintainers to look up. */
-export type Origin = 'registry' | 'workspace' | 'local_path' | 'git' | 'url' | 'invalid_name'
+const FORMATS = 'a package.json, a lockfile of npm, Yarn, pnpm or Bun, a requirements.txt, a poetry.lock or a uv.lock'
+/** How much of a text is searched for the marks of a format. */
+const START = 8192
+/** Lines, or the signs that open a node in YAML. A lockfile of 5,000 packages has about a third of this. */
+const MOST_PARTS = 300_000
 
-export interface Dependency {
-  name: string
-  origin: Origin
-  direct: boolean
+/**
+ * The dependencies in a manifest or a lockfile. One may be listed several times. The content tells the format, and
+ * `filename` is needed only for a requirements.txt of bare names.
+ */
+export function readManifest(manifest: string | Json, filename = ''): Dependency[] {
+  const named = nameOtherFormat(filename, '')
+  if (named) throw refuse(named)
+  const graphs = typeof manifest === 'string' ? readText(manifest.trimStart(), filename) : readObject(manifest)
+  if (graphs) return graphs.flatMap(listDependencies)
+
+  const start = (typeof manifest === 'string' ? manifest.trimStart() : JSON.stringify(manifest)).slice(0, START)
+  const isList = /^(?:[\w.-]+\s*\n)*[\w.-]+\s*$/.test(start.slice(0, 200))
+  if (isList)
+    throw new InvalidValue('is a list of names: give filename "requirements.txt", or send npm names as packages')
+  throw refuse(nameOtherFormat('', start))
 }
 
-type Json = Record<string, unknown>
-
-const PACKAGE_NAME = /^(?=.{1,214}$)(?:@[\w~-][\w.~-]*\/)?[\w~-][\w.~!*'()-]*$/
-const SECTIONS = ['dependencies', 'optionalDependencies', 'devDependencies', 'peerDependencies']
-const MODULES = 'node_modules/'
-/** Far more than can be screened, even with every nested copy counted. */
-const MOST_ENTRIES = 100_000
-
-/** A package's name, without the version that may follow it. */
-export function parsePackageName(text: string): string {
-  const name = stripVersion(text.trim())
-  if (!PACKAGE_NAME.test(name)) throw new InvalidValue('is not an npm package name')
-  return name
+function refuse(format: string | null): InvalidValue {
+  return new InvalidValue(`${format ? `is ${format}, which is not read. It ` : ''}must be ${FORMATS}`)
 }
 
-/** The dependencies in a package.json or a package-lock.json of version 1 to 3. One may be listed several times. */
-export function readManifest(manifest: string | Json): Dependency[] {
-  const root = typeof manifest === 'string' ? parseText(manifest) : manifest
-  if (isObject(root.packages)) return readPackageMap(root.packages)
-  const section = SECTIONS.find((name) => root[name] != null && !isObject(root[name]))
-  if (section) throw new InvalidValue(`has ${section} that are not an object`)
-  if (entriesOf(root.dependencies).some(([, entry]) => isObject(entry))) return readTree(root)
-  return getDeclared(root).map(([name, spec]) => fromSpec(name, spec, true))
+/** Null for a format that is not read. */
+function readText(text: string, filename: string): Graph[] | null {
+  const start = text.slice(0, START)
+  if (text.startsWith('{')) return readObject(parseJson(text))
+  if (nameOtherFormat('', start)) return null
+  if (/^lockfileVersion:/m.test(start)) return parseYaml(text, 'pnpm-lock.yaml').map(readPnpmLock)
+  if (/^"?__metadata"?:/m.test(start)) return parseYaml(text, 'yarn.lock').map(readYarnBerry)
+  if (/^# yarn lockfile v1|^ {2}"?version"? "/m.test(start)) return [readYarnClassic(splitLines(text))]
+  if (/^\[\[package\]\]/m.test(text)) {
+    if (/^source = \{/m.test(text)) return [readUvLock(text)]
+    return /^python-versions = /m.test(text) ? [readPoetryLock(text)] : null
+  }
+  const hasVersions = /^[\w.-]+(?:\[[\w, .-]*\])? ?(?:[=~!<>]=|[<>] ?\d|@ [\w+]+:)|^-[er] /m.test(start)
+  return hasVersions || isRequirementsName(filename) ? [readRequirements(splitLines(text))] : null
 }
 
-/** Each dependency once, direct ones first. */
-export function orderDependencies(all: Dependency[]): Dependency[] {
-  const directFirst = all.toSorted((a, b) => Number(b.direct) - Number(a.direct))
-  return [...new Map(directFirst.map((one) => [`${one.origin} ${one.name}`, one])).values()]
+function readObject(root: Json): Graph[] | null {
+  const isLockfile = 'lockfileVersion' in root
+  if (isLockfile && isObject(root.workspaces)) return [readBunLock(root)]
+  if (isObject(root.packages) && (isLockfile || '' in root.packages)) return [readPackageMap(root.packages)]
+
+  const entries = entriesOf(root.dependencies).map(([, entry]) => entry)
+  if (entries.some(isObject)) {
+    // A shrinkwrap from before npm 5 has no lockfileVersion.
+    const isTree = isLockfile || entries.every((entry) => isObject(entry) && 'version' in entry && !('depth' in entry))
+    return isTree ? [readTree(root)] : null
+  }
+  if ('bomFormat' in root || 'com.unity.modules.ui' in toObject(root.dependencies)) return null
+  return isLockfile || SECTIONS.some((section) => section in root) ? [readPackageJson(root)] : null
 }
 
-function parseText(text: string): Json {
+function parseJson(text: string): Json {
   const excess = findExcess(new TextEncoder().encode(text))
   if (excess) throw new InvalidValue(excess)
   try {
-    const parsed: unknown = JSON.parse(text.trim())
-    if (isObject(parsed)) return parsed
-  } catch {}
-  throw new InvalidValue('must be the JSON of a package.json or package-lock.json')
-}
-
-/** Lockfile versions 2 and 3: one entry for each folder. Those outside node_modules are the project's own. */
-function readPackageMap(packages: Json): Dependency[] {
-  const entries = entriesOf(packages).map(([path, entry]) => ({ path, entry: isObject(entry) ? entry : {} }))
-  const own = entries.filter(({ path }) => !path.includes(MODULES))
-  const directPaths = new Set(
-    own.flatMap(({ path, entry }) =>
-      getDeclared(entry).flatMap(([name]) => [MODULES + name, `${path}/${MODULES}${name}`]),
-    ),
-  )
-  const specs = new Set(entries.flatMap(({ entry }) => getDeclared(entry).map(([, spec]) => spec)))
-  return entries
-    .filter(({ path }) => path.includes(MODULES))
-    .map(({ path, entry }) => {
-      // An alias is installed under its own name, and gives the real one.
-      const name = toText(entry.name) || path.slice(path.lastIndexOf(MODULES) + MODULES.length)
-      const direct = directPaths.has(path)
-      if (entry.link) return { name, origin: 'workspace', direct }
-      const resolved = toText(entry.resolved)
-      // A registry's tarball has a URL too, but nobody asked for it by that URL.
-      const isFromRegistry = /^https?:\/\/(?!codeload\.)/.test(resolved) && !specs.has(resolved)
-      return fromSpec(name, isFromRegistry ? '' : resolved || toText(entry.version), direct)
-    })
-}
-
-/** Lockfile version 1 does not say what is direct. What nothing else requires must be. */
-function readTree(root: Json): Dependency[] {
-  const nodes = entriesOf(root.dependencies)
-  const topLevel = nodes.length
-  const required = new Set<string>()
-  for (const [, entry] of nodes) {
-    if (!isObject(entry)) continue
-    for (const [name] of entriesOf(entry.requires)) required.add(name)
-    for (const nested of entriesOf(entry.dependencies)) nodes.push(nested)
+    return JSON.parse(text)
+  } catch {
+    // Bun writes trailing commas, which YAML allows.
+    if (/"workspaces": \{\s*"": \{/.test(text.slice(0, START))) return parseYaml(text, 'bun.lock')[0] ?? {}
+    throw new InvalidValue('starts as JSON, but is not valid JSON')
   }
-  return nodes.map(([name, entry], index) =>
-    fromSpec(name, toText(isObject(entry) ? entry.version : entry), index < topLevel && !required.has(name)),
-  )
 }
 
-function fromSpec(declared: string, spec: string, direct: boolean): Dependency {
-  const isAlias = spec.startsWith('npm:')
-  const name = isAlias ? stripVersion(spec.slice(4)) : declared
-  const origin = isAlias ? 'registry' : getOrigin(spec)
-  return { name, origin: origin === 'registry' && !PACKAGE_NAME.test(name) ? 'invalid_name' : origin, direct }
+/** pnpm may write two documents. */
+function parseYaml(text: string, format: string): Json[] {
+  if (text.split(/[\n,[{]|[-?] /, MOST_PARTS).length === MOST_PARTS) throw new InvalidValue(`is too large a ${format}`)
+  try {
+    return loadAll(text, { schema: FAILSAFE_SCHEMA, maxAliases: 0 }).map(toObject)
+  } catch (error) {
+    const line = (error as { mark?: { line: number } }).mark?.line
+    throw new InvalidValue(`is a ${format} that cannot be read${line === undefined ? '' : ` at line ${line + 1}`}`)
+  }
 }
 
-function getOrigin(spec: string): Origin {
-  if (spec.startsWith('workspace:')) return 'workspace'
-  if (/^(?:file:|link:|portal:|\.|\/|~\/)/.test(spec)) return 'local_path'
-  if (/^(?:git[+:@]|github:|gitlab:|bitbucket:|gist:|[\w.-]+\/)|\.git(?:#|$)/.test(spec)) return 'git'
-  return /^https?:/.test(spec) ? 'url' : 'registry'
+function splitLines(text: string): string[] {
+  const lines = text.split(/\r\n?|\n/, MOST_PARTS)
+  if (lines.length === MOST_PARTS) throw new InvalidValue(`has ${MOST_PARTS} lines or more`)
+  return lines.map((line) => line.trimEnd())
 }
-
-function getDeclared(entry: Json): [name: string, spec: string][] {
-  return SECTIONS.flatMap((section) => entriesOf(entry[section])).map(([name, spec]) => [name, toText(spec)])
-}
-
-function stripVersion(spec: string): string {
-  const at = spec.indexOf('@', 1)
-  return at === -1 ? spec : spec.slice(0, at)
-}
-
-function entriesOf(value: unknown): [string, unknown][] {
-  if (!isObject(value)) return []
-  const names = Object.keys(value)
-  if (names.length > MOST_ENTRIES) throw new InvalidValue(`lists more than ${MOST_ENTRIES} packages in one place`)
-  return names.map((name) => [name, value[name]])
-}
-
-const toText = (value: unknown): string => (typeof value === 'string' ? value : '')

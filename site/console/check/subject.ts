@@ -92,6 +92,7 @@ function getValueKind(value: string): Kind | undefined {
 
 function getTextKind(text: string): Kind {
   if (text.startsWith('{') && /"(lockfileVersion|(dev)?[dD]ependencies)"/.test(text)) return 'manifest'
+  if (/^(lockfileVersion:|__metadata:|# yarn lockfile v1|\[\[package\]\])/m.test(text)) return 'manifest'
   if (/^@@ -\d/m.test(text) && /^\+\+\+ /m.test(text)) return 'diff'
   if (/^<(!doctype|html|head|body|form)\b/i.test(text)) return 'html'
   // A long run of characters is more likely a key than a name, and must not be offered to other people's services.

@@ -27,6 +27,30 @@ function toFacts(check: string, { status, headers, data = {} }: any) {
 }
 
 export const checkCases: Record<string, UpgradeCase> = {
+  async 'a retry with a lockfile gets the stored answer, and other versions under a new key do not'({
+    createCustomer,
+  }) {
+    const customer = await createCustomer()
+    const screen = (key: string, version: string) => {
+      const packages = {
+        '': { dependencies: { 'example-tidy': '1' } },
+        'node_modules/example-logger': { version },
+        'node_modules/example-tidy': { version },
+      }
+      return customer.check(
+        'dependency-risk',
+        { manifest: { lockfileVersion: 3, packages } },
+        { 'idempotency-key': key },
+      )
+    }
+    const { data } = await screen('before', '1.0.0')
+    return async () => {
+      expect((await screen('before', '1.0.0')).data).toEqual(data)
+      expect((await screen('after', '1.0.0')).status).toBe(200)
+      expect((await screen('after', '1.0.1')).status).toBe(400)
+    }
+  },
+
   async "an agent's nonce stays spent"({ load, simulator, createCustomer }) {
     const [merchant, agent] = [await createCustomer(), load('test/agent/signer.ts').createSigner()]
     simulator.state(visaDirectory).push(agent.jwk)

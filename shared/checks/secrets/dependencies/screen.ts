@@ -25,8 +25,8 @@ export interface Screening {
   maintainers: MaintainerScreening[]
 }
 
-/** Cloudflare allows an invocation 1,000 KV operations, which count among its 10,000 subrequests. */
-const OPERATIONS: OperationsLeft = { kvOperations: 950, subrequests: 8800 }
+/** Cloudflare allows an invocation 1,000 KV operations, which count among its 10,000 subrequests. OSV may take 300. */
+const OPERATIONS: OperationsLeft = { kvOperations: 950, subrequests: 8500 }
 /** Maintainers are the slow half, so packages leave this many KV operations to them. */
 const KEPT_FOR_MAINTAINERS = 400
 const SMALLEST_GROUP = 20

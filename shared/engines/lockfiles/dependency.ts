@@ -1,0 +1,112 @@
+import { InvalidValue } from '../../identifiers/invalid.ts'
+import { isObject } from '../../platform/is-object.ts'
+
+/** As OSV spells them. */
+export const ECOSYSTEMS = ['npm', 'PyPI'] as const
+export type Ecosystem = (typeof ECOSYSTEMS)[number]
+
+/** Where a dependency comes from, if not from its ecosystem's registry. Nobody can be asked about these. */
+export const OTHER_ORIGINS = [
+  'workspace',
+  'local_path',
+  'git',
+  'url',
+  'other_index',
+  'other_file',
+  'invalid_name',
+] as const
+export type Origin = 'registry' | (typeof OTHER_ORIGINS)[number]
+
+export interface Release {
+  ecosystem: Ecosystem
+  name: string
+  /** Null unless the file gives an exact one. */
+  version: string | null
+  origin: Origin
+}
+
+export interface Dependency extends Release {
+  direct: boolean
+  /** The direct dependency that brings it in. Null for a direct one, and where the file does not tell. */
+  introducedBy: string | null
+}
+
+/** What a reader makes of a file. Ids are the reader's own, and one that no entry has is passed over. */
+export interface Graph {
+  entries: Entry[]
+  /** The ids that the project itself asks for. Where a file does not say, what nothing else needs must be direct. */
+  roots?: string[]
+}
+
+export interface Entry {
+  release: Release
+  ids: string[]
+  needs: string[]
+}
+
+/** Each direct dependency is named for what it reaches by the shortest way. */
+export function listDependencies({ entries, roots }: Graph): Dependency[] {
+  const byId = new Map<string, Entry[]>()
+  for (const entry of entries) {
+    for (const id of entry.ids) byId.get(id)?.push(entry) ?? byId.set(id, [entry])
+  }
+  const needed = new Set(roots ? [] : entries.flatMap(({ needs }) => needs))
+  const reached = new Map<Entry, string | null>()
+  const reach = (ids: Iterable<string>, from: string | null) => {
+    for (const id of ids) {
+      for (const entry of byId.get(id) ?? []) if (!reached.has(entry)) reached.set(entry, from)
+      byId.delete(id)
+    }
+  }
+  reach(roots ?? [...byId.keys()].filter((id) => !needed.has(id)), null)
+  // A map's iterator also visits what is added on the way.
+  for (const [entry, from] of reached) reach(entry.needs, from ?? entry.release.name)
+  return entries.map((entry) => ({
+    ...entry.release,
+    direct: reached.get(entry) === null,
+    introducedBy: reached.get(entry) ?? null,
+  }))
+}
+
+/** One package, and each of its versions once. */
+export interface Package extends Omit<Release, 'version'> {
+  /** No copy of it is brought in by another package. */
+  onlyDirect: boolean
+  versions: Pick<Dependency, 'version' | 'introducedBy'>[]
+}
+
+/** Each package once, direct ones first. */
+export function groupDependencies(all: Dependency[]): Package[] {
+  const directFirst = all.toSorted((a, b) => Number(b.direct) - Number(a.direct))
+  const groups = Map.groupBy(directFirst, ({ ecosystem, origin, name }) => `${ecosystem} ${origin} ${name}`)
+  return [...groups.values()].map((copies) => {
+    const { ecosystem, name, origin } = copies[0] as Dependency
+    const versions = [...Map.groupBy(copies, ({ version }) => version)]
+    return {
+      ecosystem,
+      name,
+      origin,
+      onlyDirect: copies.every(({ direct }) => direct),
+      versions: versions.map(([version, [first]]) => ({ version, introducedBy: first?.introducedBy ?? null })),
+    }
+  })
+}
+
+/** Far more than can be screened, even with every nested copy counted. */
+const MOST_ENTRIES = 100_000
+
+export function requireFew(count: number): void {
+  if (count > MOST_ENTRIES) throw new InvalidValue(`lists more than ${MOST_ENTRIES} packages in one place`)
+}
+
+export type Json = Record<string, unknown>
+
+export function entriesOf(value: unknown): [string, unknown][] {
+  if (!isObject(value)) return []
+  const names = Object.keys(value)
+  requireFew(names.length)
+  return names.map((name) => [name, value[name]])
+}
+
+export const toObject = (value: unknown): Json => (isObject(value) ? value : {})
+export const toText = (value: unknown): string => (typeof value === 'string' ? value : '')

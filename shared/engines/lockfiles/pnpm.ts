@@ -1,0 +1,48 @@
+import { type Entry, entriesOf, type Graph, type Json, type Release, toObject, toText } from './dependency.ts'
+import { fromElsewhere, fromRegistry, fromSpec, getOrigin, splitSpec } from './npm-spec.ts'
+
+const SECTIONS = ['dependencies', 'optionalDependencies', 'devDependencies']
+
+/** Versions 5, 6 and 9. Version 9 keeps what a package needs under `snapshots`, once for each set of peers. */
+export function readPnpmLock(root: Json): Graph {
+  const isVersion5 = toText(root.lockfileVersion).startsWith('5')
+  /** `/name@1.2.3(peer@4)`, or `/name/1.2.3_peer@4` in version 5, is `name@1.2.3`. */
+  const toId = (key: string) =>
+    isVersion5
+      ? key.replace(/^\/((?:@[^/]+\/)?[^/]+)\/([^_]+).*/, '$1@$2').replace(/^(\d[^_]*)_.*/, '$1')
+      : key.replace(/^\/|\(.*/g, '')
+  const getReferences = (holder: unknown) =>
+    SECTIONS.flatMap((section) => entriesOf(toObject(holder)[section])).map(([name, reference]) => ({
+      name,
+      target: toId(toText(toObject(reference).version ?? reference)),
+    }))
+  // The target of an alias is a whole id, and that of anything else a version.
+  const getNeeds = (holder: unknown) =>
+    getReferences(holder).flatMap(({ name, target }) => [`${name}@${target}`, target])
+
+  const snapshots = Map.groupBy(entriesOf(root.snapshots), ([key]) => toId(key))
+  const entries = entriesOf(root.packages).map(([key, entry]): Entry => {
+    const id = toId(key)
+    const holders = [entry, ...(snapshots.get(id) ?? []).map(([, snapshot]) => snapshot)]
+    snapshots.delete(id)
+    return { release: toRelease(id, toObject(entry)), ids: [id], needs: holders.flatMap(getNeeds) }
+  })
+  const projects = [root, ...entriesOf(root.importers).map(([, importer]) => importer)]
+  const links = projects
+    .flatMap(getReferences)
+    .filter(({ target }) => target.startsWith('link:'))
+    .map(({ name }) => ({ release: fromElsewhere(name, 'workspace'), ids: [], needs: [] }))
+  return { entries: [...entries, ...links], roots: projects.flatMap(getNeeds) }
+}
+
+function toRelease(id: string, entry: Json): Release {
+  const [keyName, spec] = splitSpec(id)
+  const resolution = toObject(entry.resolution)
+  const [name, tarball] = [toText(entry.name) || keyName, toText(resolution.tarball)]
+  if (resolution.repo || resolution.commit) return fromElsewhere(name, 'git')
+  if (resolution.directory) return fromElsewhere(name, 'local_path')
+  if (!entry.name) return fromSpec(name, spec)
+  // Before version 9, a package with a name of its own has a key that is a place.
+  const isFromRegistry = !tarball || /^https?:.*\/-\//.test(tarball)
+  return isFromRegistry ? fromRegistry(name, toText(entry.version)) : fromElsewhere(name, getOrigin(tarball))
+}
