@@ -42,7 +42,7 @@ const parts: Record<string, (before: string, seed: string) => string> = {
 
 /** Fills in one of `secretExamples`. The same seed gives the same secret. */
 export function expandExample(template: string, seed: string): FakeSecret {
-  const name = /^[\w ]+=/.exec(template)?.[0] ?? ''
+  const name = /^[\w :]+=/.exec(template)?.[0] ?? ''
   const pieces = template.slice(name.length).split(/\{(\w+)\}/)
   const secret = pieces.reduce((before, piece, index) => {
     if (index % 2 === 0) return before + piece

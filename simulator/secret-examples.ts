@@ -415,6 +415,7 @@ export const secretExamples: Record<string, string[]> = {
     '|argon2id|v=19|m=65536,t=3,p=4|{b22}|{b43}',
     'pbkdf2_sha256|600000|{a22}|{b43}=',
   ].map((template) => template.replaceAll('|', '$')),
+  session_cookie: ['Cookie: sessionid={l32}'],
   netrc_password: ['login pat password={a20}'],
   generic_password: ['DB_PASSWORD={a20}'],
   generic_secret: ['CLIENT_SECRET={u40}', 'ACME_TOKEN={h32}'],

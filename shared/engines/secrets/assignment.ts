@@ -5,14 +5,14 @@ export interface Assignment {
   value: string
   valueStart: number
   isQuoted: boolean
-  /** Only a space, a comma or a call joins the two, so the text may be prose or a list. */
+  /** Only a space, a comma, a call or a list joins the two, so the text may be prose or a list. */
   isLoose: boolean
 }
 
 const either = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`
 
 /** Also as JSON inside a string, or HTML, escapes it. */
-const QUOTE = either(/\\{0,3}["'`]/, /&quot;/)
+const QUOTE = either(/\\{0,3}["'`]/, /&quot;/, /[“‘]/)
 /** From a keyword to the end of its name. A label may have spaces, as in `Datadog API key`. */
 const NAME = /[\w.-]{1,60}(?![\w.-])(?<!\.)(?:(?: (?:api|access|secret|client|auth))? (?:key|token|secret|password)\b)?/
 const NAME_BEFORE = /(?<=((?:\b(?:api|access|secret|private|public|license) |::)?[\w.-]{0,60}))/iy
@@ -33,15 +33,15 @@ const FIRM_JOINT = either(
   // A fallback for a variable that is not set.
   / ?(?:\|\||\?\?|\?:|or)(?= ?["'`])/,
 )
-const LOOSE_JOINT = either(/(?:,(?: ?default ?=)?|\()\s{0,40}(?=\w?\\?["'`])/, /[ \t]/)
-/** A conversion around a literal, such as `[]byte(` or `new Secret(`. */
-const CALL = /(?:new )?[\w.:[\]]{1,40}\(/
-const STRING_PREFIX = /[bruL@]|["']{2}/
+const LOOSE_JOINT = either(/(?:,(?: ?default ?=)?|\()\s{0,40}(?=\w?\\?["'`])/, / is:? | \| |[ \t]/)
+/** A conversion around a literal, such as `[]byte(` or `new Secret(`, or the start of a list. */
+const CALL = /(?:new )?[\w.:[\]]{1,40}\(|\[\s{0,40}/
+const STRING_PREFIX = /[bruL@$]|["']{2}/
 /** What precedes the credential in an HTTP header. */
-const SCHEME = /(?:bearer|basic|token|(?<=authorization\W{1,8})[a-z][a-z-]{1,23}) {1,4}/
+const SCHEME = /(?:bearer|basic|token|(?<=authorization\W{1,8})[a-z][a-z-]{1,23}) {1,4}(?:["'] ?\+ ?["'])?/
 
 const ASSIGNMENT = new RegExp(
-  `(${NAME.source})${QUOTE}?[\\])]?(?:${FIRM_JOINT}|(${LOOSE_JOINT}))[ \\t]{0,40}` +
+  `(${NAME.source})${QUOTE}?(?:[\\])]|\\*\\*)?(?:${FIRM_JOINT}|(${LOOSE_JOINT}))[ \\t]{0,40}` +
     `(?:(${CALL.source})?(?:${STRING_PREFIX.source})?(${QUOTE}))?(?:${SCHEME.source})?(?=[^\\s"'\`]{8})`,
   'iy',
 )

@@ -47,6 +47,11 @@ const SPELLINGS = [
   '<add key="NAME" value="VALUE" />',
   '<key>NAME</key>\n\t<string>VALUE</string>',
   'https://api.corp.example/v1?NAME=VALUE&page=2',
+  'Your NAME is VALUE.',
+  '**NAME**: `VALUE`',
+  '| NAME | VALUE |',
+  'NAME = “VALUE”',
+  'NAME: ["VALUE"]',
   'Server=db;NAME=VALUE;Timeout=3',
 ]
 
@@ -60,7 +65,7 @@ describe.each([
     for (const spelling of SPELLINGS) {
       const text = spelling.replaceAll('NAME', name).replace('VALUE', value)
       expect(scanText(text).secrets, text).toMatchObject([
-        { type, confidence, fingerprint: getFingerprint(value), byteOffset: text.indexOf(value) },
+        { type, confidence, fingerprint: getFingerprint(value), byteOffset: Buffer.from(text).indexOf(value) },
       ])
     }
   })
@@ -87,11 +92,30 @@ test.each([
   ['netrc_password', 'machine git.corp.example\n  login pat\n  password PW\n'],
   ['login_password', 'curl -u pat:PW https://api.corp.example'],
   ['login_password', 'curl https://api.corp.example -u PW:'],
+  ['login_password', 'mysql -u shop -pPW shop'],
+  ['login_password', 'docker login -u pat -p PW'],
+  ['login_password', 'db.corp.example:5432:shop:pat:PW'],
+  ['authorization_header', 'set("Authorization", "Bearer " + "PW")'],
+  ['generic_secret', 'client = acme.Client("PW")'],
+  ['generic_secret', 'API_KEY_ACME=PW'],
+  ['generic_secret', 'ACME_TOKEN=acme_personal_access_token_PW'],
+  ['generic_password', 'PASSWORD_ADMIN=PW'],
   ['login_password', 'new NetworkCredential("pat", "PW")'],
 ])('%s is found in %j, and a reference in its place is not', (type, template) => {
   expect(types(template.replace('PW', draw('{a24}')))).toEqual([type])
   for (const reference of ['$DB_LOGIN_2', `${dollar}{DB_LOGIN_2}`, '%DB_LOGIN_2%', '{{login2}}', '<login-2024>'])
     expect(types(template.replace('PW', reference)), reference).toEqual([])
+})
+
+test('a JSON Web Key is a private key only with its private member', () => {
+  const [x, d] = [draw('{u43}', 'x'), draw('{u43}', 'd')]
+  expect(types(JSON.stringify({ kty: 'OKP', x, d }))).toEqual(['private_key'])
+  expect(types(JSON.stringify([{ kty: 'OKP', x }, { d }]))).toEqual([])
+})
+
+test('a value in a .env file runs to the end of its line', () => {
+  const value = draw('x7#k{l9}(b&{l20}')
+  expect(scanText(`A=1\r\nSECRET_KEY=${value}\r\n`).secrets).toMatchObject([{ fingerprint: getFingerprint(value) }])
 })
 
 test('a password that a person chose is found, unless it is a stock one', () => {
@@ -116,9 +140,12 @@ test("code, and random values that are no secret, are not found under a secret's
     'password = os.environ["DB_LOGIN_2024"]',
     'secret: vault:kv/data/app2#x9f3k2',
     'private_key = "/etc/ssl/x9f3k2q8z7.pem"',
+    'send -u http://localhost:8080/logs',
     `PASSWORD=\nBUILD=${random}`,
     `public_key = "${random}"`,
     `api_key_id = "${random}"`,
+    `"src/secret-examples.ts": "${random}"`,
+    `token_address_id: ${random} secret_version: ${random}`,
     `nextPageToken: "${random}"`,
     `stripe_key = "pk_live_${random}"`,
     `token: "0x${draw('{h40}')}"`,

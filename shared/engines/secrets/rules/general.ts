@@ -33,6 +33,8 @@ export const generalRules: Rule[] = [
     prefixed('---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----', /(?:[^-]|-(?!--)){48,16000}(?=---- END)/, {
       isPlausible: holdsKeyMaterial,
     }),
+    prefixed('"d":', / ?"[\w-]{43,700}"/, { lead: /(?<="kty"[^{}]{1,1000})/ }),
+    prefixed('<D>', /[A-Za-z0-9+/]{80,700}={0,2}(?=<\/D>)/),
     prefixed('Private-Lines: ', /\d{1,3}(?:(?:\s|\\[rn]){1,20}[A-Za-z0-9+/=]{40,64}){1,100}/),
   ),
   rule(

@@ -1,5 +1,12 @@
 import type { Severity } from '../../../platform/severity.ts'
-import { hasRealPassword, isCredential, isGenericPassword, isLogin, isPassword } from '../generic-values.ts'
+import {
+  hasRealPassword,
+  isClientKey,
+  isCredential,
+  isGenericPassword,
+  isLogin,
+  isPassword,
+} from '../generic-values.ts'
 import { isPlaceholder, isRandom } from '../plausibility.ts'
 import { type Form, named, prefixed, type Rule, rule } from '../rule.ts'
 import { LOGIN_AND_HOST } from './general.ts'
@@ -8,10 +15,12 @@ function generic(type: string, description: string, severity: Severity, ...forms
   return { ...rule(type, description, severity, ...forms), confidence: 'low' }
 }
 
-const QUOTED = /(?<=["'`])[!#-&(-[\]-_a-~]{8,2000}(?=\\{0,3}["'`])/
+const QUOTED = /(?<=["'`“‘])[!#-&(-[\]-_a-~]{8,2000}(?=\\{0,3}["'`”’])/
 /** Few signs that could start another assignment fit in it, so a line of assignments is still read once. */
 const BARE = /[\w!#$%*+./?@^|~-]{1,2000}(?:[:=][\w!#$%*+./?@^|~-]{0,300}){0,3}(?<![.:])(?=[.:]?(?:$|[\s"'`\\,;&<)\]}]))/
-const VALUE = new RegExp(`${QUOTED.source}|${BARE.source}`)
+/** In a `.env` file, every sign up to the end of the line belongs to the value. */
+const REST_OF_LINE = /(?<=(?:^|\n)[A-Z_]{3,60}=)[^\s"'`]{8,200}(?<![;,)])(?=\r?\n|$)/
+const VALUE = new RegExp([QUOTED, REST_OF_LINE, BARE].map(({ source }) => source).join('|'))
 /** The second of two arguments, of which the first is a user's name. */
 const SECOND_ARGUMENT = /\( ?["'][^\s"']{1,64}["'], ?["'][^\s"']{8,128}["']/
 
@@ -43,6 +52,15 @@ export const genericRules: Rule[] = [
     named(['authorization', 'bearer'], VALUE, { fits: isCredential }),
   ),
   generic(
+    'session_cookie',
+    'Session in a Cookie header',
+    'HIGH',
+    named('sess', BARE, {
+      lead: /[Cc]ookie["']?: [^\n]{0,300}/,
+      fits: (value) => value.length >= 20 && isRandom(value),
+    }),
+  ),
+  generic(
     'netrc_password',
     'Password in a netrc file',
     'HIGH',
@@ -55,6 +73,14 @@ export const genericRules: Rule[] = [
     prefixed([' -u ', ' --user '], /["']?[\w.@-]{1,64}:[^\s"'`]{8,200}/, {
       near: /curl|https?:\/\//,
       isPlausible: isLogin,
+    }),
+    prefixed(' -p', / ?[^\s"'`]{8,128}/, {
+      near: /\b(?:mysql(?:dump|admin)? |docker login |sshpass )/,
+      isPlausible: (text) => isPassword(text.slice(3).trim()) && !/:|^(?:ass|ort)/.test(text.slice(3)),
+    }),
+    // A line of .pgpass.
+    prefixed(':5432:', /[\w*-]{1,63}:[\w.@*-]{1,63}:[^\s"'`]{8,128}/, {
+      isPlausible: (line) => isPassword(afterLast(/:/)(line)),
     }),
     // A key given as the user's name, with no password.
     prefixed([' -u ', ' --user '], /["']?[\w-]{20,200}:[xX]?(?![^"'\s])/, {
@@ -91,12 +117,13 @@ export const genericRules: Rule[] = [
     'generic_password',
     'Password assigned to a name',
     'MEDIUM',
-    named(['pass', 'pwd', 'psw'], VALUE, { fits: isGenericPassword }),
+    named(['pass', 'pwd', 'psw', '_pw'], VALUE, { fits: isGenericPassword }),
   ),
   generic(
     'generic_secret',
     "Random value assigned to a secret's name",
     'MEDIUM',
     named(['key', 'token', 'secret', 'auth', 'cred', '_api', '_pat'], VALUE, { fits: isCredential }),
+    named('client', QUOTED, { fits: isClientKey }),
   ),
 ]
