@@ -2,7 +2,7 @@
 //
 // The files are source from node_modules: each .js, .mjs, .cjs, .ts, .json and .md file of up to 256 KB, taken in the
 // order of its path's digest until there are 10 MB (or BENCH_MB). BENCH_DIR names another folder, of which .py, .c and
-// .h files are read too. Each tool's figure is the best of three passes.
+// .h files are read too. The tools take turns, and each one's figure is the best of its seven passes.
 // Every finding is listed, to be judged by eye. Then texts made to be slow, one for each keyword of each rule, are
 // scanned at two sizes: linear time means that four times the text takes about four times as long.
 import { readdirSync, readFileSync, statSync } from 'node:fs'
@@ -51,11 +51,16 @@ const findAll = () =>
     scanText(content).secrets.map(({ type, line }) => `${type} at ${filePath}:${line}`),
   )
 
-const ours = await time(findAll)
-const theirs = await time(async () => {
+async function lintAll(): Promise<void> {
   for (const file of files)
     await lintSource({ source: { ...file, contentType: 'text' }, options: { config, noPhysicFilePath: true } })
-})
+}
+
+let [ours, theirs] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY]
+for (let pass = 0; pass < 7; pass++) {
+  ours = Math.min(ours, await time(findAll, 1))
+  theirs = Math.min(theirs, await time(lintAll, 1))
+}
 const speed = (ms: number) => `${((1000 * megabytes) / ms).toFixed(1)} MB/s`
 console.log(`${megabytes.toFixed(1)} MB in ${files.length} files`)
 console.log(`Redshank, ${rules.length} rules: ${speed(ours)}`)
