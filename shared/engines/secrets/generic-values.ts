@@ -42,15 +42,16 @@ function isCode(value: string, isQuoted: boolean): boolean {
 
 /** For a value under a name that says it is a secret. The less sure the name and the joint, the more it must say. */
 export function isGenericSecret(value: string, { name, isQuoted, isLoose }: Assignment): boolean {
+  const hasDigit = /\d/.test(value)
+  if (value.length < (isLoose || !hasDigit ? 16 : 12)) return false
   const kind = classifyName(name)
   if (kind === null || isReference(value) || PUBLIC.test(value) || isCode(value, isQuoted)) return false
   // Words may say whose token it is, as in `acme_personal_token_…`.
   const drawn = /^(?:[a-z]{2,16}[_-]){2,6}([A-Za-z0-9]{16,})$/.exec(value)?.[1] ?? value
   if (isPlaceholder(value) || !isRandom(drawn) || (value.length < 24 && MASHED.test(value))) return false
-  const hasDigit = /\d/.test(value)
+  if (kind !== 'vague') return true
   // Hashes on a blockchain are as long as its private keys.
-  if (kind === 'vague' && value.startsWith('0x')) return false
-  if (kind !== 'vague') return value.length >= (isLoose || !hasDigit ? 16 : 12)
+  if (value.startsWith('0x')) return false
   // Alone, `key` and `token` name the ids in every table and list.
   if (!name.includes('_') && (UUID.test(value) || (isLoose && name !== 'token'))) return false
   return value.length >= (name === 'key' || !hasDigit ? 20 : 16) && getWordShare(drawn) < (hasDigit ? 0.45 : 0.3)
