@@ -51,9 +51,11 @@ const settings = { PROVIDER_TIMEOUT_MS: '2500', DNS_TCP: resolver.address, DISAB
 const stack = useStack({ seed: true, settings })
 const customers = new Map<Check, Customer>()
 
-beforeAll(async () => {
-  for (const check of catalogue) customers.set(check, await stack.createCustomer({ credits_usd: 1000 }))
-})
+async function openAccounts(checks: readonly Check[]): Promise<void> {
+  for (const check of checks) customers.set(check, await stack.createCustomer({ credits_usd: 1000 }))
+}
+
+beforeAll(() => openAccounts(catalogue))
 
 /** DNS is lost only when the TCP resolver hangs up too, so that the sweep meets the fault over HTTPS. */
 function fail(sources: Source[], fault: Fault): void {
@@ -148,6 +150,8 @@ describe.each(groupBySource(rows.filter((row) => !corpusRows.includes(row))))('%
   const { sources } = group[0]
   const own = sources.flatMap((source) => ownHollowReplies[source] ?? [])
   test.each([...FAULTS, ...hollowReplies, ...own])('%j', async (fault) => {
+    // One account would meet the bound on free work at the providers that still answer.
+    await openAccounts(group.map(({ check }) => check))
     fail(sources, fault)
     await Promise.all(group.map((row) => expectPrescribedAnswer(row, 502, fault === '429')))
   })
