@@ -60,7 +60,7 @@ export function isGenericSecret(value: string, { name, isQuoted, isLoose }: Assi
 /** The key that a vendor's client takes as its first argument, as in `new AcmeClient("…")`. */
 export function isClientKey(value: string, assignment: Assignment): boolean {
   const isCall = assignment.isQuoted && assignment.isLoose && assignment.name.endsWith('client')
-  return isCall && !UUID.test(value) && value.length >= 20 && isGenericSecret(value, { ...assignment, name: 'token' })
+  return isCall && value.length >= 20 && isGenericSecret(value, { ...assignment, name: 'token' })
 }
 
 /** As `isGenericSecret`, but `user:password` is judged by the password. */

@@ -113,6 +113,12 @@ test('a JSON Web Key is a private key only with its private member', () => {
   expect(types(JSON.stringify([{ kty: 'OKP', x }, { d }]))).toEqual([])
 })
 
+test("a UUID is a secret under a secret's name, but an id as a client's argument", () => {
+  const uuid = draw('{h8}-{h4}-{h4}-{h4}-{h12}')
+  expect(types(`api_key = "${uuid}"`)).toEqual(['generic_secret'])
+  expect(types(`acme.Client("${uuid}")`)).toEqual([])
+})
+
 test('a value in a .env file runs to the end of its line', () => {
   const value = draw('x7#k{l9}(b&{l20}')
   expect(scanText(`A=1\r\nSECRET_KEY=${value}\r\n`).secrets).toMatchObject([{ fingerprint: getFingerprint(value) }])
