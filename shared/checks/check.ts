@@ -8,6 +8,7 @@ import type { Consulted } from '../verdicts/coverage.ts'
 import type { Assessment, Outcome } from '../verdicts/judge.ts'
 import type { Source } from '../verdicts/sources.ts'
 import type { Cut } from './bound-lists.ts'
+import type { Finding, Watching } from './finding.ts'
 
 export type Family =
   'identity' | 'infrastructure' | 'organisation' | 'secrets' | 'crypto' | 'scans' | 'intel' | 'monitoring' | 'agent'
@@ -98,6 +99,10 @@ export interface Check<
   asReleased?(input: z.output<Input>): unknown
   /** The entry that, when cached, answers this request without any provider. */
   cacheEntry?(input: z.output<Input>): CacheEntry
+  /** What an answer found. A flagged answer has at least one finding, and a clean one has none. */
+  findings?(data: z.output<Output> & CommonData): Finding[]
+  /** Set on a check that can be watched, which must also say what its `findings` are. */
+  watch?: Watching<z.input<Input>>
   run(input: z.output<Input>, context: CheckContext<NoInfer<Extra>>): Promise<Verdict<z.output<Output>>>
 }
 
