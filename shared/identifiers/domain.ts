@@ -1,5 +1,6 @@
 import { domainToASCII, domainToUnicode } from 'node:url'
 import { parse } from 'tldts'
+import { namesFile } from './file-name.ts'
 import { InvalidValue } from './invalid.ts'
 import { refang } from './refang.ts'
 
@@ -20,7 +21,15 @@ export function parseHostname(text: string): string {
   if (/(^|\.)\d+$/.test(host)) throw new InvalidValue('must be a domain name, not an IP address')
   const isLabel = (label: string) => /^(?!-)[a-z0-9_-]{1,63}$/.test(label)
   if (host.length > 253 || !host.split('.').every(isLabel)) throw new InvalidValue('is not a valid domain name')
+  refuseOtherName(host)
   return host
+}
+
+/** Refuses `setup.exe` and `Win.Trojan.Agent-1-0`. Any other ending passes: it may be a new or a private suffix. */
+export function refuseOtherName(host: string): void {
+  const ending = host.slice(host.lastIndexOf('.') + 1)
+  if (namesFile(ending) === 'always') throw new InvalidValue('is a file name, not a domain')
+  if (/-\d+-\d+$/.test(ending)) throw new InvalidValue("is an antivirus signature's name, not a domain")
 }
 
 /** A domain as people send it: also defanged, as a URL, or with a port. A leading `www.` goes. */

@@ -1,4 +1,4 @@
-import { parseHostname } from './domain.ts'
+import { parseHostname, refuseOtherName } from './domain.ts'
 import { attempt, InvalidValue } from './invalid.ts'
 import { isPublicIp, toIp } from './ip.ts'
 import { refang } from './refang.ts'
@@ -11,6 +11,7 @@ export function parseUrl(text: string): string {
   if (!url) throw new InvalidValue('is not a valid URL')
   if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new InvalidValue('must be an http or https URL')
   const host = url.hostname.replace(/\.$/, '')
+  refuseOtherName(host)
   const isBareNumber = !hasScheme && /^\d+$/.test(plain)
   if (isBareNumber || !(toIp(host) ?? attempt(parseHostname, host))) {
     throw new InvalidValue('must name a public host, as in https://example.com/')
