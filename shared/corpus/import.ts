@@ -18,6 +18,8 @@ declare module '../platform/env.ts' {
 export interface ImportResult {
   /** Records that were accepted, whether or not the corpus already held them. */
   imported: number
+  /** For indicators: how many of those a TLP marking, given now or earlier, or `publish: false` keeps unpublished. */
+  unpublished?: number
   rejected: { index: number; reason: string }[]
 }
 
@@ -35,7 +37,7 @@ export function importRecords(
 }
 
 /**
- * Validates and writes up to some 5,000 records in one transaction, which ends with `alongside`. A bad record stops
+ * Validates and writes up to some 5,000 records in one transaction, together with `alongside`. A bad record stops
  * nothing. When none is good, nothing runs.
  */
 export async function writeRecords(
@@ -47,8 +49,12 @@ export async function writeRecords(
 ): Promise<ImportResult> {
   const store = stores[kind] as Store<unknown>
   const { accepted, rejected } = await vetRecords(env, kind, records)
-  if (accepted.length > 0) await commitRecords(env, [...(await store.write(env, accepted, options)), ...alongside])
-  return { imported: accepted.length, rejected }
+  const writes = accepted.length > 0 ? [...(await store.write(env, accepted, options)), ...alongside] : []
+  const counts = store.countUnpublished?.(env, accepted, options)
+  const done =
+    writes.length > 0 ? await commitRecords<{ unpublished: number }>(env, [...writes, ...(counts ?? [])]) : []
+  const unpublished = done.slice(writes.length).reduce((sum, { results }) => sum + (results[0]?.unpublished ?? 0), 0)
+  return { imported: accepted.length, ...(counts && { unpublished }), rejected }
 }
 
 export async function vetRecords<Kind extends RecordKind>(

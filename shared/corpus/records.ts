@@ -10,6 +10,7 @@ import { sha256Hex } from '../platform/vault.ts'
 import { admitIndicator, refuseLoginLine } from './indicators/guard.ts'
 import { confidenceField, digits, label, optional, timeField } from './record-fields.ts'
 import { redactText, toCookieName, toPreview } from './redact.ts'
+import { tlpField } from './tlp.ts'
 
 const lowerCase = (value: unknown) => (typeof value === 'string' ? value.trim().toLowerCase() : value)
 
@@ -27,6 +28,7 @@ const indicatorFields = z.object({
   last_seen: optional(timeField),
   expires_at: optional(timeField),
   reference: optional(freeText(2048)),
+  tlp: optional(tlpField),
 })
 
 const indicator = indicatorFields.transform((record, context) => {

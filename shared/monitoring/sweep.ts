@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { IndicatorHit } from '../corpus/indicators/hit.ts'
+import { type IndicatorHit, RESTRICTED } from '../corpus/indicators/hit.ts'
 import { findIndicatorsAbove, findIndicatorsUnder } from '../corpus/indicators/match.ts'
 import type { Indicator } from '../identifiers/indicator.ts'
 import { chunk } from '../platform/chunk.ts'
@@ -29,7 +29,9 @@ export const MOST_MATCHES = 5000
 /** Keeps a query's covering keys within D1's 2 MB. */
 const ASSETS_PER_QUERY = 100
 
-export function describeMatch(asset: string, { value, type, source, malware, lastSeen }: IndicatorHit): Match {
+export function describeMatch(asset: string, hit: IndicatorHit): Match {
+  const { type, source, malware, lastSeen } = hit
+  const value = hit.restricted && hit.value !== asset ? RESTRICTED : hit.value
   return { asset, ioc_value: value, ioc_type: type, source, malware, last_seen: lastSeen }
 }
 

@@ -92,7 +92,9 @@ function listPivots(env: Env<'CORPUS'>, hit: IndicatorHit): Pivot[] {
     pivots.push({ on: 'threat_actor', value: actor, find: () => findRelatedIndicators(env, 'actor', actor, FETCHED) })
   if (host) {
     const find = async () =>
-      mapReading(await findIndicatorsUnder(env, [host], FETCHED), (lists) => joinLists(lists, (one) => one))
+      mapReading(await findIndicatorsUnder(env, [host], FETCHED, { onlyShareable: true }), (lists) =>
+        joinLists(lists, (one) => one),
+      )
     pivots.push({ on: 'host', value: host.value, find })
   }
   return pivots
@@ -102,8 +104,8 @@ async function followPivots(hit: IndicatorHit, pivots: Pivot[]): Promise<{ pivot
   for (const pivot of pivots) {
     const found = requireAnswer(await pivot.find()).value
     const related = found.filter(({ value }) => value !== hit.value)
-    // Every pivot leads back to the indicator itself, unless that is kept only as a hash.
-    const total = found.total - (isPersonal(hit.type) ? 0 : 1)
+    // Every pivot leads back to the indicator itself, unless that is restricted or kept only as a hash.
+    const total = found.total - (isPersonal(hit.type) || hit.restricted ? 0 : 1)
     if (related.length > 0) return { pivot, related: withTotal(related, total) }
   }
   // Being alone on one's host is no attribution.

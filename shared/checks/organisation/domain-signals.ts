@@ -121,9 +121,9 @@ export async function readCorpusLookalikes(env: Env<'CORPUS'>, domain: string): 
     const found = listed
       .filter(({ value }) => pattern.test(value) && !isWithinDomain(value, own))
       .slice(0, PLENTY_LISTED)
-    const [first] = found
-    if (!first) return null
-    const detail = `The indicator corpus lists ${describeCount(found.length, 'domain', 'domains')} with its name, such as ${first.value}.`
+    if (found.length === 0) return null
+    const example = found.find((hit) => !hit.restricted)
+    const detail = `The indicator corpus lists ${describeCount(found.length, 'domain', 'domains')} with its name${example ? `, such as ${example.value}` : ''}.`
     return { strength: byCount(found.length, PLENTY_LISTED), detail }
   })
 }

@@ -3,7 +3,7 @@ import type { Env } from '../../platform/env.ts'
 import { type Counted, fromCountedRows } from '../../platform/lists.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { readPart } from '../corpus.ts'
-import { HIT_COLUMNS, type HitRow, type IndicatorHit, toHit } from './hit.ts'
+import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_SHAREABLE, toHit } from './hit.ts'
 
 /**
  * The newest live indicators of one malware family or actor, in any letter case. Emails and phones are kept only as
@@ -16,7 +16,7 @@ export async function findRelatedIndicators(
   limit: number,
 ): Promise<Reading<Counted<IndicatorHit>>> {
   const related = `FROM sightings s CROSS JOIN indicators i ON i.id = s.indicator_id
-    WHERE s.${by} = ?2 AND s.expires_at > ?1 AND i.value <> ''`
+    WHERE s.${by} = ?2 AND s.expires_at > ?1 AND i.value <> '' AND ${IS_SHAREABLE}`
   const query = env.CORPUS.prepare(
     `SELECT ${HIT_COLUMNS}, (SELECT count(DISTINCT s.indicator_id) ${related}) AS total FROM indicators i
     WHERE i.id IN (SELECT DISTINCT s.indicator_id ${related} ORDER BY s.indicator_id DESC LIMIT ?3) ORDER BY i.id DESC`,
@@ -37,7 +37,7 @@ export interface Attribution {
 const ATTRIBUTION = `WITH named AS MATERIALIZED (
     SELECT i.id, i.type, i.value <> '' AS shown, s.malware, s.actor
     FROM sightings s CROSS JOIN indicators i ON i.id = s.indicator_id
-    WHERE s.expires_at > ?1
+    WHERE s.expires_at > ?1 AND ${IS_SHAREABLE}
       AND (s.actor IN (SELECT value FROM json_each(?2)) OR s.malware IN (SELECT value FROM json_each(?2)))
   )
   SELECT

@@ -1,12 +1,13 @@
 import type { IndicatorType } from '../../identifiers/indicator.ts'
 import { DAY, toIso } from '../../platform/time.ts'
+import { RESTRICTED_RANK } from '../tlp.ts'
 
 /** A live indicator, with what its live sightings say together. */
 export interface IndicatorHit {
   type: IndicatorType
   /** As listed: the range that holds an address, or the domain above a subdomain. */
   value: string
-  /** The most confident source. */
+  /** The most confident source that may be named. */
   source: string
   sources: string[]
   malware: string | null
@@ -17,6 +18,8 @@ export interface IndicatorHit {
   lastSeen: string
   /** How many sources list it. */
   hitCount: number
+  /** Only TLP:AMBER or RED sightings list it, so its value is not for a caller who did not send it. */
+  restricted: boolean
 }
 
 export interface HitRow {
@@ -25,7 +28,10 @@ export interface HitRow {
   sightings: string
 }
 
-type Sighting = [string, string | null, string | null, number, number, number]
+/** Stands in an answer for a source or a value that its TLP marking withholds. */
+export const RESTRICTED = 'restricted'
+
+type Sighting = [string | null, string | null, string | null, number, number, number]
 
 // In the fragments below, `i` is the indicator and `?1` the present time.
 const LIVE_SIGHTINGS = 'FROM sightings WHERE indicator_id = i.id AND expires_at > ?1'
@@ -36,8 +42,16 @@ export const LAST_SEEN = `max(coalesce(last_seen, listed_at), iif(standing,
 
 export const IS_LIVE: string = `EXISTS (SELECT 1 ${LIVE_SIGHTINGS})`
 
+/** Of a row of `sightings`: customers may be told what it says. */
+export const IS_SHAREABLE: string = `tlp < ${RESTRICTED_RANK}`
+
+export const IS_LIVE_AND_SHAREABLE: string = `EXISTS (SELECT 1 ${LIVE_SIGHTINGS} AND ${IS_SHAREABLE})`
+
+/** A text of a sighting, or null where that is restricted. */
+const shared = (column: string) => `iif(${IS_SHAREABLE}, ${column}, NULL)`
+
 export const HIT_COLUMNS: string = `i.type, i.value, (
-  SELECT json_group_array(json_array(source, malware, actor, confidence,
+  SELECT json_group_array(json_array(${shared('source')}, ${shared('malware')}, ${shared('actor')}, confidence,
     coalesce(first_seen, listed_at), ${LAST_SEEN})) ${LIVE_SIGHTINGS}) AS sightings`
 
 /** Days in which confidence halves. Addresses change hands quickly; a file or a wallet stays what it was. */
@@ -64,14 +78,15 @@ export function toHit({ type, value, sightings }: HitRow): IndicatorHit {
   return {
     type,
     value,
-    source: all[0]?.source ?? '',
-    sources: all.map(({ source }) => source),
+    source: all.find(({ source }) => source)?.source ?? RESTRICTED,
+    sources: [...new Set(all.map(({ source }) => source ?? RESTRICTED))],
     malware: all.find(({ malware }) => malware)?.malware ?? null,
     actor: all.find(({ actor }) => actor)?.actor ?? null,
     confidence: all[0]?.confidence ?? 0,
     firstSeen: toIso(Math.min(...all.map(({ first }) => first))),
     lastSeen: toIso(Math.max(...all.map(({ last }) => last))),
     hitCount: all.length,
+    restricted: all.every(({ source }) => !source),
   }
 }
 

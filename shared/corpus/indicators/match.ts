@@ -6,7 +6,7 @@ import { getVault } from '../../platform/vault.ts'
 import { mapReading, type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import { narrow, readPart, viewPart } from '../corpus.ts'
 import { selectLostKey } from '../keyed.ts'
-import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, toHit } from './hit.ts'
+import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, IS_LIVE_AND_SHAREABLE, toHit } from './hit.ts'
 import { getCoveringKeys, getSpan, isAddress, isPersonal } from './keys.ts'
 
 const MATCH = `SELECT i.key, ${HIT_COLUMNS}
@@ -37,10 +37,12 @@ async function readCovering(env: Env<'CORPUS'>, indicators: Indicator[], kinds: 
   const lostKey = hashed.size > 0 ? selectLostKey(env, 'indicators', 'key', [...hashed]) : undefined
   const view = await viewPart<HitRow & { key: string }>(env, 'indicators', query, { kinds, lostKey })
   const listed = new Map(valueOrNull(view)?.rows.map((row) => [row.key, row]))
-  const hits = indicators.map(({ value }, index) =>
+  const hits = indicators.map(({ type, value }, index) =>
     (covers[index] ?? [])
       .flatMap((key) => listed.get(key) ?? [])
-      .map((row) => toHit({ ...row, value: row.value || value })),
+      .map((row) => toHit({ ...row, value: row.value || value }))
+      // The caller has the subject, but not the restricted range or domain around it.
+      .map((hit) => (hit.restricted ? { ...hit, type, value } : hit)),
   )
   return { view, hits }
 }
@@ -82,7 +84,8 @@ export async function findIndicatorsAbove(env: Env<'CORPUS'>, assets: Indicator[
   return assets.map((asset, index) => narrow(view, hits[index] ?? [], { kinds: getNearbyTypes(asset), isHit: false }))
 }
 
-const IN_SPAN = `FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1 AND ${IS_LIVE}`
+const IN_SPAN = `FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1
+  AND iif(?4, ${IS_LIVE_AND_SHAREABLE}, ${IS_LIVE})`
 const UNDER = `WITH spans AS MATERIALIZED (SELECT key, value, (SELECT count(*) ${IN_SPAN}) AS total FROM json_each(?2) span)
   SELECT span.key AS asked, total, ${HIT_COLUMNS}
   FROM spans span CROSS JOIN indicators i ON i.id IN (SELECT i.id ${IN_SPAN} LIMIT ?3)`
@@ -95,8 +98,14 @@ export async function findIndicatorsUnder(
   env: Env<'CORPUS'>,
   assets: Indicator[],
   limit: number,
+  { onlyShareable = false } = {},
 ): Promise<Reading<Counted<IndicatorHit>[]>> {
-  const query = env.CORPUS.prepare(UNDER).bind(Date.now(), JSON.stringify(assets.map(getSpan)), limit)
+  const query = env.CORPUS.prepare(UNDER).bind(
+    Date.now(),
+    JSON.stringify(assets.map(getSpan)),
+    limit,
+    Number(onlyShareable),
+  )
   const kinds = [...new Set(assets.flatMap(getNearbyTypes))]
   const view = await viewPart<HitRow & { asked: number; total: number }>(env, 'indicators', query, { kinds })
   const byAsset = Map.groupBy(valueOrNull(view)?.rows ?? [], (row) => row.asked)

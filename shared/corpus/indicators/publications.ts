@@ -16,6 +16,7 @@ export interface Publication {
   actor: string | null
   reference: string | null
   confidence: number
+  tlp: number
   valid_from: number
   valid_until: number
 }

@@ -1,5 +1,6 @@
 import type { Env } from '../../platform/env.ts'
 import { DAY } from '../../platform/time.ts'
+import { RESTRICTED_RANK, toTlpRank } from '../tlp.ts'
 
 /** An indicator without an expiry is published as valid for this long, and renewed before that runs out. */
 const LEASE = 365 * DAY
@@ -16,9 +17,12 @@ const NEXT_TICK = '(SELECT tick - (SELECT count(*) FROM unsettled) FROM clock) +
 
 const PUBLISHED = 's.indicator_id = u.indicator_id AND s.publish AND s.expires_at > ?1'
 
+/** An object names all its sources, so it is GREEN if one of them is, and CLEAR only if all are. */
+const MARKING = `iif(max(s.tlp) = ${toTlpRank('green')}, max(s.tlp), min(s.tlp))`
+
 const PUBLISH = `WITH said AS (
     SELECT u.indicator_id, json_group_array(s.source) AS sources, max(s.malware) AS malware, max(s.actor) AS actor,
-      max(s.reference) AS reference, max(s.confidence) AS confidence,
+      max(s.reference) AS reference, max(s.confidence) AS confidence, ${MARKING} AS tlp,
       min(min(coalesce(s.first_seen, s.listed_at), s.listed_at)) AS valid_from,
       min(s.expires_at) AS first_end, max(s.expires_at) AS last_end
     FROM unsettled u CROSS JOIN sightings s ON ${PUBLISHED} GROUP BY u.indicator_id
@@ -26,16 +30,16 @@ const PUBLISH = `WITH said AS (
     SELECT said.*, p.added_at, p.created_at, p.nonce,
       iif(p.live AND p.valid_until > ?1 + ${RENEWAL} AND p.valid_until <= last_end,
         p.valid_until, min(last_end, ?1 + ${LEASE})) AS valid_until,
-      (p.live, p.sources, p.malware, p.actor, p.reference, p.confidence, p.valid_from) IS
-        (1, said.sources, said.malware, said.actor, said.reference, said.confidence, said.valid_from) AS same,
+      (p.live, p.sources, p.malware, p.actor, p.reference, p.confidence, p.valid_from, p.tlp) IS
+        (1, said.sources, said.malware, said.actor, said.reference, said.confidence, said.valid_from, said.tlp) AS same,
       p.valid_until AS was_valid_until, ${NEXT_TICK} AS tick
     FROM said LEFT JOIN publications p ON p.indicator_id = said.indicator_id AND p.revoked_at = 0
   )
   INSERT OR REPLACE INTO publications (added_at, created_at, indicator_id, nonce, live, type, value, sources,
-    malware, actor, reference, confidence, valid_from, valid_until, due_at)
+    malware, actor, reference, confidence, tlp, valid_from, valid_until, due_at)
   SELECT iif(same AND valid_until = was_valid_until, added_at, tick), coalesce(created_at, tick), indicator_id,
     coalesce(nonce, lower(hex(randomblob(9)))), 1, i.type, i.value, sources, malware, actor, reference, confidence,
-    valid_from, valid_until, min(first_end, iif(valid_until < last_end, valid_until - ${RENEWAL}, last_end))
+    tlp, valid_from, valid_until, min(first_end, iif(valid_until < last_end, valid_until - ${RENEWAL}, last_end))
   FROM wanted CROSS JOIN indicators i ON i.id = indicator_id`
 
 /** Gives a last version to each publication that `condition` picks and no live sighting supports. */
@@ -49,9 +53,14 @@ const withdraw = (condition: string, changes: string) => `UPDATE publications
   ) gone WHERE added_at = gone.version`
 
 const END = withdraw('p.live', '')
-const REVOKE = withdraw(
-  'true',
-  ", revoked_at = gone.tick, sources = '[]', malware = NULL, actor = NULL, reference = NULL",
+const REVOKED = ", revoked_at = gone.tick, sources = '[]', malware = NULL, actor = NULL, reference = NULL"
+const REVOKE = withdraw('true', REVOKED)
+
+/** What a source has since restricted is revoked by its id alone, as a new subscriber must not learn its value. */
+const RETRACT = withdraw(
+  `EXISTS (SELECT 1 FROM sightings s WHERE s.indicator_id = u.indicator_id AND s.tlp >= ${RESTRICTED_RANK}
+    AND s.source IN (SELECT value FROM json_each(p.sources)))`,
+  `${REVOKED}, type = 'domain', value = 'withdrawn.invalid', confidence = 0, tlp = 0`,
 )
 
 /**
@@ -61,6 +70,8 @@ const REVOKE = withdraw(
 export function settlePublications(env: Env<'CORPUS'>, now: number, { revoke = false } = {}): D1PreparedStatement[] {
   const reserve = env.CORPUS.prepare(RESERVE_TICKS)
   return [
+    reserve,
+    env.CORPUS.prepare(RETRACT).bind(now),
     reserve,
     env.CORPUS.prepare(revoke ? REVOKE : END).bind(now),
     reserve,

@@ -2,13 +2,15 @@ import type { Env } from '../../platform/env.ts'
 import { getVault } from '../../platform/vault.ts'
 import { bindRows } from '../bulk.ts'
 import { commitRecords, type ImportResult, vetRecords } from '../import.ts'
+import { getStrictest } from '../tlp.ts'
 import { getKeys } from './keys.ts'
 import { retireMissing } from './upkeep.ts'
 import { type IndicatorRecord, indicatorStore, isUnchanged, type StoredSighting } from './write.ts'
 
 const WANTED = 'FROM json_each(?1) wanted CROSS JOIN indicators i ON i.key = wanted.value'
 const FIND_IDS = `SELECT json_group_array(i.id) AS ids ${WANTED}`
-const FIND_SIGHTINGS = `SELECT i.key, i.id, malware, actor, confidence, reference, first_seen, last_seen, expires_at, standing
+const FIND_SIGHTINGS = `SELECT i.key, i.id, malware, actor, confidence, reference, first_seen, last_seen, expires_at,
+    standing, tlp
   ${WANTED} CROSS JOIN sightings ON indicator_id = i.id AND source = ?2`
 
 /** One download of a feed on its way into the corpus. Only what differs from the stored sighting is written. */
@@ -62,6 +64,7 @@ function groupByKey(env: Env, records: IndicatorRecord[]): Map<string, Indicator
     byKey.set(key, first)
     first.malware ??= record.malware
     first.threat_actor ??= record.threat_actor
+    first.tlp = getStrictest(first.tlp, record.tlp)
     if (record.first_seen) first.first_seen = Math.min(first.first_seen ?? record.first_seen, record.first_seen)
     if (record.last_seen && first.last_seen && record.last_seen > first.last_seen) {
       Object.assign(first, { last_seen: record.last_seen, expires_at: record.expires_at })

@@ -6,6 +6,7 @@ import { SECOND } from '../../platform/time.ts'
 import { getVault, sha256Hex } from '../../platform/vault.ts'
 import { bindRows } from '../bulk.ts'
 import { redactText } from '../redact.ts'
+import { RESTRICTED_RANK } from '../tlp.ts'
 import { floor } from './floor.ts'
 import { admitIndicator } from './guard.ts'
 import { getKeys } from './keys.ts'
@@ -22,11 +23,12 @@ const ADD_REDUCED = `INSERT OR IGNORE INTO indicators (key, type, value)
   SELECT value ->> 1, 'url', value ->> 2 FROM json_each(?1) row
   WHERE EXISTS (SELECT 1 FROM sightings WHERE indicator_id = row.value ->> 0)`
 const KEPT =
-  'source, malware, actor, confidence, reference, first_seen, last_seen, listed_at, written_at, publish, standing'
+  'source, malware, actor, confidence, reference, first_seen, last_seen, listed_at, written_at, publish, standing, tlp'
 const COPY_SIGHTINGS = `INSERT INTO sightings (indicator_id, expires_at, ${KEPT})
   SELECT i.id, expires_at, ${KEPT} FROM json_each(?1) row
   CROSS JOIN sightings ON indicator_id = row.value ->> 0 CROSS JOIN indicators i WHERE i.key = row.value ->> 1
-  ON CONFLICT DO UPDATE SET expires_at = max(expires_at, excluded.expires_at)`
+  ON CONFLICT DO UPDATE SET expires_at = max(expires_at, excluded.expires_at), tlp = max(tlp, excluded.tlp),
+    publish = publish AND excluded.tlp < ${RESTRICTED_RANK}`
 
 const REMOVE = 'DELETE FROM sightings WHERE indicator_id IN (SELECT value FROM json_each(?1))'
 /** A revocation names its value. */

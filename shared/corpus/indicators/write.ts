@@ -5,6 +5,7 @@ import { bindRows } from '../bulk.ts'
 import type { Store, WriteOptions } from '../kinds/kind.ts'
 import type { CorpusRecord } from '../records.ts'
 import { mergeTime, NEVER, rekey } from '../rows.ts'
+import { getStrictest, RESTRICTED_RANK, toTlpRank } from '../tlp.ts'
 import { getHostKey, getKeys, isPersonal } from './keys.ts'
 import { settlePublications } from './publish.ts'
 import { loadWarningLists } from './warning-lists.ts'
@@ -21,10 +22,12 @@ const ADD_NAMES = `INSERT INTO domain_names (rowid, name)
   WHERE i.id > (SELECT known_id FROM clock)`
 
 // An expiry that a feed pushes on at every sync moves only once half of it is used, as each move is a new version.
+// A marking only ever gets stricter, since the row keeps the labels and the reference that came under the earlier one.
 const ADD_SIGHTINGS = `INSERT INTO sightings (indicator_id, source, malware, actor, confidence, reference,
-    first_seen, last_seen, expires_at, standing, publish, listed_at, written_at)
+    first_seen, last_seen, expires_at, standing, tlp, publish, listed_at, written_at)
   SELECT i.id, ?2, row.value ->> 1, row.value ->> 2, row.value ->> 3, row.value ->> 4,
-    row.value ->> 5, row.value ->> 6, row.value ->> 7, row.value ->> 8, ?3 AND i.value <> '', ?4, ?4
+    row.value ->> 5, row.value ->> 6, row.value ->> 7, row.value ->> 8, row.value ->> 9,
+    ?3 AND i.value <> '' AND row.value ->> 9 < ${RESTRICTED_RANK}, ?4, ?4
   FROM json_each(?1) row CROSS JOIN indicators i WHERE i.key = row.value ->> 0
   ON CONFLICT DO UPDATE SET
     malware = coalesce(excluded.malware, malware), actor = coalesce(excluded.actor, actor),
@@ -32,7 +35,12 @@ const ADD_SIGHTINGS = `INSERT INTO sightings (indicator_id, source, malware, act
     ${mergeTime('first_seen', 'min')}, ${mergeTime('last_seen', 'max')},
     expires_at = iif(?5 AND excluded.expires_at - ?4 BETWEEN expires_at - ?4 AND 2 * (expires_at - ?4),
       expires_at, excluded.expires_at),
-    standing = excluded.standing, publish = excluded.publish, written_at = ?4`
+    standing = excluded.standing, tlp = max(tlp, excluded.tlp),
+    publish = excluded.publish AND tlp < ${RESTRICTED_RANK}, written_at = ?4`
+
+const COUNT_UNPUBLISHED = `SELECT count(*) AS unpublished FROM json_each(?1) wanted
+  CROSS JOIN indicators i ON i.key = wanted.value CROSS JOIN sightings ON indicator_id = i.id AND source = ?2
+  WHERE NOT ?3 OR tlp >= ${RESTRICTED_RANK}`
 
 export const indicatorStore: Store<IndicatorRecord> = {
   part: 'indicators',
@@ -42,6 +50,11 @@ export const indicatorStore: Store<IndicatorRecord> = {
       const reason = findReason(record)
       return reason && `value ${reason}.`
     }
+  },
+  countUnpublished(env, records, { source, publish = true }) {
+    const vault = getVault(env)
+    const keys = records.map((record) => getKeys(vault, record)[0])
+    return bindRows(env, COUNT_UNPUBLISHED, keys, source, Number(publish))
   },
   write(env, records, options) {
     const { source, publish = true, current = false } = options
@@ -71,6 +84,7 @@ export interface StoredSighting {
   last_seen: number | null
   expires_at: number
   standing: number
+  tlp: number
 }
 
 /** Whether a feed's writing this record would leave its sighting as it is. It mirrors the upsert above. */
@@ -82,6 +96,7 @@ export function isUnchanged(stored: StoredSighting, record: IndicatorRecord, now
     keeps(record.malware, stored.malware) &&
     keeps(record.threat_actor, stored.actor) &&
     keeps(record.reference, stored.reference) &&
+    toTlpRank(record.tlp) <= stored.tlp &&
     (record.confidence ?? DEFAULT_CONFIDENCE) === stored.confidence &&
     (firstSeen === undefined || firstSeen >= (stored.first_seen ?? NEVER)) &&
     (record.last_seen === undefined
@@ -104,6 +119,7 @@ function describeSighting(record: IndicatorRecord, options: WriteOptions, now: n
     lastSeen,
     record.expires_at ?? NEVER,
     Boolean(options.current) && record.last_seen === undefined,
+    toTlpRank(getStrictest(record.tlp, options.tlp)),
   ]
 }
 

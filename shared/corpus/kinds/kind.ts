@@ -1,10 +1,13 @@
 import type { Env } from '../../platform/env.ts'
 import type { CorpusPart } from '../../verdicts/sources.ts'
+import type { Tlp } from '../tlp.ts'
 
 export interface WriteOptions {
   source: string
-  /** For indicators: false keeps them out of TAXII and MISP. */
+  /** For indicators: false keeps them out of TAXII, MISP and the lists. */
   publish?: boolean
+  /** For indicators: the marking of them all. A record's own can only be stricter. */
+  tlp?: Tlp | undefined
   /**
    * For indicators: a feed lists them as active now. Those without a `last_seen` are standing, and an `expires_at`
    * replaces an earlier one only once that is half used.
@@ -19,6 +22,8 @@ export interface Store<Parsed> {
   table?: string
   /** Gives a function that says why a record that fits its schema still cannot be kept, or null. */
   getVet?(env: Env<'CORPUS'>): Promise<(record: Parsed) => string | null | Promise<string | null>>
+  /** Queries that follow the write, whose columns `unpublished` add up to the records that were held back. */
+  countUnpublished?(env: Env<'CORPUS'>, records: Parsed[], options: WriteOptions): D1PreparedStatement[]
   /** Statements that run as one transaction, and change nothing when they run again. */
   write(
     env: Env<'CORPUS'>,

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { type Publication, toUuid } from '../../../shared/corpus/indicators/publications.ts'
+import { TLP_LEVELS } from '../../../shared/corpus/tlp.ts'
 import { toIso } from '../../../shared/platform/time.ts'
 
 /** Every attribute belongs to this one event. */
@@ -32,7 +33,8 @@ export const IS_ACTIVE = "(p.live AND p.valid_until > unixepoch('subsec') * 1000
 
 export const TAGS = `SELECT 'redshank:source="' || value || '"' AS name FROM json_each(p.sources)
   UNION ALL SELECT 'redshank:malware="' || p.malware || '"' WHERE p.malware IS NOT NULL
-  UNION ALL SELECT 'misp-galaxy:threat-actor="' || p.actor || '"' WHERE p.actor IS NOT NULL`
+  UNION ALL SELECT 'misp-galaxy:threat-actor="' || p.actor || '"' WHERE p.actor IS NOT NULL
+  UNION ALL SELECT 'tlp:' || ('${JSON.stringify(TLP_LEVELS)}' ->> (p.tlp - 1)) WHERE p.tlp > 0`
 
 export const ATTRIBUTE_COLUMNS: string[] = [
   `${TYPE} AS misp_type`,

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { type Publication, toUuid } from '../../../shared/corpus/indicators/publications.ts'
+import { fromTlpRank, type Tlp } from '../../../shared/corpus/tlp.ts'
 import { toIso } from '../../../shared/platform/time.ts'
 import { formatMicros } from './timestamps.ts'
 
@@ -26,6 +27,7 @@ export const indicatorSchema = z.object({
   confidence: z.int(),
   labels: z.array(z.string()).optional(),
   external_references: z.array(referenceSchema).optional(),
+  object_marking_refs: z.array(z.string()).optional(),
   revoked: z.boolean().optional(),
 })
 
@@ -37,6 +39,12 @@ const OBJECT_PATHS = {
   sha256: "file:hashes.'SHA-256'",
   // STIX has no wallet object. This is the custom one that OpenCTI reads.
   wallet: 'cryptocurrency-wallet:value',
+}
+
+/** STIX 2.1 defines these itself (section 7.2.1.4), so every consumer knows them. It calls CLEAR by its old name, WHITE. */
+const MARKINGS: Partial<Record<Tlp, string>> = {
+  clear: 'marking-definition--613f2e26-407d-48c7-9eca-b8e91df99dc9',
+  green: 'marking-definition--34098fce-860f-48ae-8e50-ebd3cc5e41da',
 }
 
 /** Only the characters that RFC 3986 allows after the scheme. */
@@ -51,6 +59,8 @@ export function toStix(publication: Publication): z.infer<typeof indicatorSchema
   const { malware, actor, reference } = publication
   const labels = [...new Set([malware, actor])].filter((name) => name !== null)
   const sources: string[] = JSON.parse(publication.sources)
+  const tlp = fromTlpRank(publication.tlp)
+  const marking = tlp && MARKINGS[tlp]
   return {
     type: 'indicator',
     spec_version: '2.1',
@@ -73,6 +83,7 @@ export function toStix(publication: Publication): z.infer<typeof indicatorSchema
         { source_name: 'reference', [PLAIN_URL.test(reference) ? 'url' : 'description']: reference },
       ],
     }),
+    ...(marking && { object_marking_refs: [marking] }),
     ...(publication.revoked_at > 0 && { revoked: true }),
   }
 }

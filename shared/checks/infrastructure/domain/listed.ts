@@ -23,11 +23,11 @@ export async function findListedLookalikes(env: Env<'CORPUS'>, brand: Brand): Pr
   ])
   if (!whole.ok) return whole
   return mapReading(partial, (near) => {
-    const hosts = new Set([...whole.value, ...near].map((hit) => hit.value))
-    const domains = [...hosts].filter((host) => resemblesBrand(host, brand))
+    const hits = [...whole.value, ...near].filter((hit) => resemblesBrand(hit.value, brand))
+    const domains = [...new Set(hits.filter((hit) => !hit.restricted).map((hit) => hit.value))]
     return {
       domains: domains.slice(0, MOST_LISTED),
-      truncated: domains.length > MOST_LISTED || near.length === MOST_READ,
+      truncated: domains.length > MOST_LISTED || near.length === MOST_READ || hits.some((hit) => hit.restricted),
     }
   })
 }
