@@ -3,8 +3,10 @@ import { CHAINS, walletField } from '../../identifiers/wallet.ts'
 import { usd } from '../../platform/money.ts'
 import { assess } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
+import { adviceShape, advise } from '../finding.ts'
 import { riskLevelSchema } from './flags.ts'
 import { screenWallet, walletMetadataSchema } from './screen-wallet.ts'
+import { listWalletFindings } from './wallet-findings.ts'
 
 export const walletRisk = defineCheck({
   name: 'wallet-risk',
@@ -20,11 +22,15 @@ export const walletRisk = defineCheck({
     risk_level: riskLevelSchema,
     risk_flags: z.array(z.string()),
     metadata: walletMetadataSchema,
+    ...adviceShape,
   }),
   example: { address: `0x${'5a'.repeat(20)}` },
   sources: { restsOn: ['ofac', 'goplus', 'tonapi'], enrichedBy: ['indicators'] },
+  findings: ({ risk_flags }) => listWalletFindings(risk_flags),
+  watch: { subject: 'wallet', toRequest: (address) => ({ address }) },
   async run({ address: wallet }, context) {
     const { evidence, ...screening } = await screenWallet(context, wallet)
-    return { ...assess(evidence), data: { address: wallet.address, chain: wallet.chain, ...screening } }
+    const advice = advise(listWalletFindings(screening.risk_flags))
+    return { ...assess(evidence), data: { address: wallet.address, chain: wallet.chain, ...screening, ...advice } }
   },
 })

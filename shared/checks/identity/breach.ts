@@ -6,6 +6,8 @@ import { BREACH_PROVIDERS } from '../../providers/email-breaches.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
 import { defineCheck } from '../check.ts'
+import { adviceShape, advise, BY_EMAIL } from '../finding.ts'
+import { listBreachFindings } from './breach-findings.ts'
 import { emailEntry, lookUpBreaches } from './email-lookups.ts'
 
 export const breach = defineCheck({
@@ -23,11 +25,14 @@ export const breach = defineCheck({
     record_type: z.literal('credential_exposure'),
     breach_count: z.int(),
     breaches: z.array(breachSchema),
+    ...adviceShape,
   }),
   example: { email: 'pat@example.com' },
   sources: { essential: [BREACH_PROVIDERS] },
   failures: [429, 502],
   cacheEntry: ({ email }) => emailEntry('breach', email),
+  findings: ({ breaches }) => listBreachFindings(breaches),
+  watch: BY_EMAIL,
   async run({ email }, context) {
     const { reading, observedAt } = await lookUpBreaches(context, email)
     const breaches = requireAnswer(reading).value
@@ -40,6 +45,7 @@ export const breach = defineCheck({
         record_type: 'credential_exposure' as const,
         breach_count: breaches.length,
         breaches,
+        ...advise(listBreachFindings(breaches)),
       },
     }
   },

@@ -5,7 +5,9 @@ import { type Infection, infectionSchema } from '../../providers/hudson-rock.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
 import { defineCheck } from '../check.ts'
+import { adviceShape, advise, BY_EMAIL } from '../finding.ts'
 import { emailEntry, lookUpInfections } from './email-lookups.ts'
+import { getDevice, listInfectionFindings } from './infection-findings.ts'
 
 export const infostealer = defineCheck({
   name: 'infostealer',
@@ -22,11 +24,14 @@ export const infostealer = defineCheck({
     found: z.boolean(),
     stealer_count: z.int(),
     stealers: z.array(infectionSchema),
+    ...adviceShape,
   }),
   example: { email: 'pat@example.com' },
   sources: { essential: ['hudsonrock'] },
   failures: [502],
   cacheEntry: ({ email }) => emailEntry('infostealer', email),
+  findings: ({ stealers }) => listInfectionFindings(stealers),
+  watch: BY_EMAIL,
   async run({ email }, context) {
     const { reading, observedAt } = await lookUpInfections(context, email)
     const stealers = requireAnswer(reading).value
@@ -40,14 +45,13 @@ export const infostealer = defineCheck({
         found: coverage.flagged,
         stealer_count: countDevices(stealers),
         stealers,
+        ...advise(listInfectionFindings(stealers)),
       },
     }
   },
 })
 
-/** One device can appear in several logs. A record that names no computer counts by itself. */
+/** A record that names no computer counts by itself. */
 function countDevices(stealers: Infection[]): number {
-  return new Set(
-    stealers.map((log, index) => (log.computer_name ? `${log.computer_name}\n${log.operating_system}` : index)),
-  ).size
+  return new Set(stealers.map((log, index) => getDevice(log) ?? index)).size
 }

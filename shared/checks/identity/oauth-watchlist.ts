@@ -10,9 +10,11 @@ import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
 import { valueOrNull } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
+import { BY_EMAIL, type Finding, onDay, rankFindings, readTime } from '../finding.ts'
+import { rateBreach } from './breach-findings.ts'
 import { emailEntry } from './email-lookups.ts'
 import { categorySeverity, findService, services } from './services.ts'
-import { readSessions, type Session, sessionSchema } from './sessions.ts'
+import { listSessionFindings, readSessions, type Session, sessionSchema } from './sessions.ts'
 
 const matchedAppSchema = z.object({
   app: z.string(),
@@ -46,6 +48,9 @@ export const oauthWatchlist = defineCheck({
   sources: { essential: [BREACH_PROVIDERS], restsOn: ['sessions'] },
   failures: [429, 502],
   cacheEntry: ({ email }) => emailEntry('oauth-watchlist', email),
+  findings: ({ matched_apps, stolen_tokens }) =>
+    rankFindings([...matched_apps.map(toAppFinding), ...listSessionFindings(stolen_tokens)]),
+  watch: BY_EMAIL,
   async run({ email }, context) {
     const stolen = await readSessions(context.env, email)
     // Without the sessions a miss is free, so it leaves the breach provider's budget to calls that are paid for.
@@ -92,12 +97,30 @@ function matchApps(breaches: Breach[]): MatchedApp[] {
   return apps.sort(bySeverity)
 }
 
+function adviseOnApp({ revoke_url }: MatchedApp): string {
+  return `Review and revoke the connected apps at ${revoke_url}.`
+}
+
+/** It ranks as its breach does, and no higher than what the app opens. */
+function toAppFinding(match: MatchedApp): Finding {
+  const { app, breach_date, data_classes, revoke_url } = match
+  const occurredAt = readTime(breach_date)
+  const asBreach = { severity: rateBreach(match) }
+  return {
+    key: `app ${app} ${breach_date}`,
+    severity: (bySeverity(match, asBreach) > 0 ? match : asBreach).severity,
+    title: `In the breach of ${app}${onDay(occurredAt)}, an app that can hold OAuth grants`,
+    action: adviseOnApp(match),
+    evidence: { app, breach_date, data_classes: data_classes.toSorted(), revoke_url },
+    occurredAt,
+  }
+}
+
 function recommend(app: MatchedApp | undefined, token: Session | undefined, degraded: boolean): string {
   if (token && (!app || bySeverity(token, app) <= 0)) {
     return `A stolen ${token.session_type} for ${token.domain} may still work. Revoke all sessions and tokens there now, then on the other services listed.`
   }
-  if (app)
-    return `${app.app} was breached. Review and revoke its connected apps at ${app.revoke_url}, then those of the other apps listed.`
+  if (app) return `${app.app} was breached. ${adviseOnApp(app)} Then do so for the other apps listed.`
   return degraded
     ? 'No verdict: no watched app is in the breach history, but stolen tokens could not be searched.'
     : 'No watched app is in the breach history, and no stolen token was found.'

@@ -4,11 +4,8 @@ import { usd } from '../../platform/money.ts'
 import { getHighestSeverity, severitySchema } from '../../platform/severity.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
-import { readSessions, sessionSchema } from './sessions.ts'
-
-const ACTION =
-  'Clean the infected device first. Then sign out of every session on the listed services and change their passwords: ' +
-  'a stolen cookie gets past multi-factor authentication until its session is revoked.'
+import { BY_EMAIL } from '../finding.ts'
+import { listSessionFindings, readSessions, SESSION_ACTION, sessionSchema } from './sessions.ts'
 
 export const sessionRisk = defineCheck({
   name: 'session-risk',
@@ -30,6 +27,8 @@ export const sessionRisk = defineCheck({
   example: { email: 'pat@example.com' },
   sources: { essential: ['sessions'] },
   failures: [500],
+  findings: ({ sessions }) => listSessionFindings(sessions),
+  watch: BY_EMAIL,
   async run({ email }, { env }) {
     const reading = requireAnswer(await readSessions(env, email))
     const sessions = reading.value
@@ -43,7 +42,7 @@ export const sessionRisk = defineCheck({
         session_count: sessions.total,
         highest_severity: getHighestSeverity(sessions),
         sessions,
-        ...(found && { action_required: ACTION }),
+        ...(found && { action_required: SESSION_ACTION }),
       },
     }
   },

@@ -9,6 +9,7 @@ import type { CacheEntry } from '../../verdicts/cache.ts'
 import { assess, requireAnswer } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape } from '../../verdicts/freshness.ts'
 import { defineCheck } from '../check.ts'
+import { adviceShape, advise, type Finding, isWithinDays, onDay, readTime } from '../finding.ts'
 
 const phoneEntry = (e164: string): CacheEntry => ({ policy: 'sim-swap', subject: e164, personal: true })
 
@@ -36,11 +37,14 @@ export const simSwap = defineCheck({
     swap_timestamp: z.string(),
     carrier: z.string(),
     lookback_period: z.string().nullable(),
+    ...adviceShape,
   }),
   example: { phone: '+12025550143' },
   sources: { essential: ['twilio'] },
   failures: [502, 503],
   cacheEntry: ({ phone }) => phoneEntry(phone.e164),
+  findings: listSwapFindings,
+  watch: { subject: 'phone', toRequest: (phone) => ({ phone }) },
   async run({ phone }, context) {
     const { reading, observedAt } = await rememberReading(
       context,
@@ -51,16 +55,38 @@ export const simSwap = defineCheck({
     const report = requireAnswer(reading).value
     if (!report.known) throw refuseSilence(report)
     const coverage = assess({ restsOn: [reading], flagged: report.swapped })
+    const swap = {
+      swapped: report.swapped,
+      swap_timestamp: (report.swapped && report.swappedAt) || '',
+      carrier: report.carrier ?? '',
+    }
     return {
       ...coverage,
       data: {
         ...describeFreshness('sim-swap', classify(coverage), observedAt),
         phone: phone.asSent,
-        swapped: report.swapped,
-        swap_timestamp: (report.swapped && report.swappedAt) || '',
-        carrier: report.carrier ?? '',
+        ...swap,
         lookback_period: report.period,
+        ...advise(listSwapFindings(swap)),
       },
     }
   },
 })
+
+function listSwapFindings(swap: { swapped: boolean; swap_timestamp: string; carrier: string }): Finding[] {
+  const { swapped, swap_timestamp, carrier } = swap
+  if (!swapped) return []
+  const occurredAt = readTime(swap_timestamp)
+  return [
+    {
+      key: `swap ${occurredAt ?? 'undated'}`,
+      severity: isWithinDays(occurredAt, 7) ? 'CRITICAL' : 'HIGH',
+      title: `The number was moved to another SIM${onDay(occurredAt)}`,
+      action:
+        'Trust no code sent to this number until its owner confirms the change by another channel. ' +
+        'If they did not make it, have the carrier undo it, and reset the accounts that the number can recover.',
+      evidence: { swap_timestamp, carrier },
+      occurredAt,
+    },
+  ]
+}

@@ -9,6 +9,7 @@ import type { ProviderContext } from '../../providers/provider.ts'
 import { assess, NoVerdict } from '../../verdicts/coverage.ts'
 import { mapReading, partial, type Reading, unanswered } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
+import { BY_DOMAIN, type Finding, onDay, readTime } from '../finding.ts'
 
 /** crt.sh is reported to take 25 seconds over a query. */
 const DEADLINE = 30 * SECOND
@@ -52,6 +53,8 @@ export const certExpiry = defineCheck({
   sources: { essential: [['certspotter', 'crtsh']] },
   failures: [502],
   deadlineMs: DEADLINE,
+  findings: listFindings,
+  watch: BY_DOMAIN,
   async run({ domain }, context) {
     const spotted = await askCertSpotter(
       { ...context, egress: context.egress.until(leaveTime(context.deadline, FALLBACK_TIME)) },
@@ -69,6 +72,20 @@ export const certExpiry = defineCheck({
     return { ...assess({ restsOn, enrichedBy: [spotted], flagged }), inconclusive: !data.cert_found, data }
   },
 })
+
+/** A certificate keeps its key as its end draws near, and its successor has another. */
+function listFindings({ risk_level, expires_at, issued_at, recommendation }: z.infer<typeof output>): Finding[] {
+  if (risk_level === null || risk_level === 'LOW') return []
+  return [
+    {
+      key: expires_at ? `expires${onDay(readTime(expires_at))}` : 'expired',
+      severity: risk_level,
+      title: expires_at ? `The certificate expires${onDay(readTime(expires_at))}` : 'No logged certificate is valid',
+      action: recommendation,
+      evidence: { expires_at, issued_at },
+    },
+  ]
+}
 
 const withoutHistory = unanswered(
   'certspotter',

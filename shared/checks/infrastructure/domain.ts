@@ -10,6 +10,8 @@ import { type Consulted, getCoverage } from '../../verdicts/coverage.ts'
 import { classify, describeFreshness, freshnessShape, type VerdictClass } from '../../verdicts/freshness.ts'
 import { hasFailed, valueOrNull } from '../../verdicts/reading.ts'
 import { defineCheck } from '../check.ts'
+import { adviceShape, BY_DOMAIN } from '../finding.ts'
+import { adviseOnLookalikes, listLookalikeFindings } from './domain/finding.ts'
 import { findListedLookalikes } from './domain/listed.ts'
 import { type Observation, observeBrand } from './domain/observe.ts'
 import { listLookalikes, lookalikeSchema } from './domain/report.ts'
@@ -41,6 +43,7 @@ export const domain = defineCheck({
     domain: z.string(),
     lookalikes_found: z.int(),
     lookalikes: z.array(lookalikeSchema),
+    ...adviceShape,
     enriched_count: z.int(),
     candidates_total: z.int(),
     candidates_checked: z.int(),
@@ -54,6 +57,8 @@ export const domain = defineCheck({
   failures: [],
   deadlineMs: 40 * SECOND,
   cacheEntry,
+  findings: ({ lookalikes }) => listLookalikeFindings(lookalikes),
+  watch: BY_DOMAIN,
   async run(input, context) {
     const brand = getBrand(input.domain)
     const corpus = await findListedLookalikes(context.env, brand)
@@ -74,6 +79,7 @@ export const domain = defineCheck({
         domain: input.domain,
         lookalikes_found: lookalikes.length,
         lookalikes,
+        ...adviseOnLookalikes(lookalikes),
         enriched_count: lookalikes.filter((lookalike) => lookalike.domain in enriched.byDomain).length,
         candidates_total: counts.total,
         candidates_checked: counts.total - counts.unchecked,

@@ -28,6 +28,10 @@ const advice: Record<SignalName, string> = {
 export const CHECK_NAME =
   'A leak site names a victim like this organisation, without a domain. Read possible_matches, and ask the organisation whether it was attacked.'
 
+export function adviseOnSignal(signal: string, isListed: boolean | null): string {
+  return signal === 'ransomware_listing' && !isListed ? CHECK_NAME : advice[signal as SignalName]
+}
+
 /** What to do about the heaviest factor. */
 export function recommend({ factors: [heaviest] }: Rating, degraded: boolean, listing: ListingSignal): string {
   if (!heaviest) {
@@ -35,7 +39,6 @@ export function recommend({ factors: [heaviest] }: Rating, degraded: boolean, li
       ? 'No verdict: some sources did not answer, and the rest found nothing. Check again.'
       : 'Nothing was found in the sources consulted.'
   }
-  const isByName = heaviest.signal === 'ransomware_listing' && !listing.isListed
-  const action = isByName ? CHECK_NAME : advice[heaviest.signal as SignalName]
+  const action = adviseOnSignal(heaviest.signal, listing.isListed)
   return `${action}${degraded ? ' Some sources did not answer, so the risk may be higher.' : ''}`
 }

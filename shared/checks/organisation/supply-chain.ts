@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { possibleMatchesSchema } from '../../corpus/kinds/victim-posts.ts'
 import { getEmailDomain } from '../../identifiers/email.ts'
 import { domainField, emailField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
@@ -18,6 +17,7 @@ import {
 } from './domain-signals.ts'
 import { toEvidence } from './profile.ts'
 import { byLevel, explain, LEVELS, listFactors, rate } from './scoring.ts'
+import { listVendorFindings, type Vendor, vendorSchema } from './vendor-findings.ts'
 import { weights } from './weights.ts'
 
 const MOST_VENDORS = 10
@@ -26,23 +26,6 @@ const sources: CheckSources = {
   restsOn: ['hibp-catalogue', 'hudsonrock'],
   enrichedBy: ['victims', 'sessions', 'machine_credentials'],
 }
-
-const vendorSchema = z.object({
-  domain: z.string(),
-  breach_count: z.int().nullable(),
-  breached_accounts: z.number().nullable(),
-  breach_names: z.array(z.string()),
-  infostealer_found: z.boolean().nullable(),
-  infostealer_count: z.int().nullable(),
-  infected_employees: z.int().nullable(),
-  dark_web_score: z.int().nullable(),
-  risk_level: z.enum(LEVELS),
-  risk_factors: z.array(z.string()),
-  possible_matches: possibleMatchesSchema,
-  recommendation: z.string(),
-  degraded: z.boolean(),
-})
-type Vendor = z.infer<typeof vendorSchema>
 
 function listDomains(input: { vendor_domains?: string[] | null; vendor_emails?: string[] | null }): string[] {
   return [...new Set([...(input.vendor_domains ?? []), ...(input.vendor_emails ?? []).map(getEmailDomain)])]
@@ -77,6 +60,8 @@ export const supplyChain = defineCheck({
   }),
   example: { vendor_domains: ['example.com', 'example.org'] },
   sources,
+  findings: ({ results }) => listVendorFindings(results),
+  watch: { subject: 'domain', toRequest: (domain) => ({ vendor_domains: [domain] }) },
   async run(input, context) {
     const scored = await Promise.all(listDomains(input).map((domain) => scoreVendor(context, domain)))
     const results = scored
@@ -122,12 +107,15 @@ async function scoreVendor(context: CheckContext, domain: string): Promise<{ ven
     breach_count: breaches?.length ?? null,
     breached_accounts: breaches?.reduce((sum, breach) => sum + breach.accounts, 0) ?? null,
     breach_names: breaches?.map((breach) => breach.name) ?? [],
+    breaches: breaches?.map(({ accounts: _, ...breach }) => breach) ?? [],
     infostealer_found: infections && infections.total > 0,
     infostealer_count: infections?.total ?? null,
     infected_employees: infections?.employees ?? null,
+    on_victim_list: listing.isListed,
     dark_web_score: rating.score,
     risk_level: rating.score === 0 ? 'CLEAN' : rating.level,
     risk_factors: explain(rating.factors),
+    factors: rating.factors,
     possible_matches: listing.possibleMatches,
     recommendation: recommend(rating, degraded, listing),
     degraded,

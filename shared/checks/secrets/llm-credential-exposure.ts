@@ -2,8 +2,14 @@ import * as z from 'zod'
 import { LLM_PROVIDERS } from '../../engines/secrets/rule.ts'
 import { usd } from '../../platform/money.ts'
 import { defineCheck } from '../check.ts'
+import { BY_DOMAIN } from '../finding.ts'
 import { domainsInput, llmProviderSchema, summarise, summaryShape } from './findings.ts'
-import { findStolenCredentials, STOLEN_ADVICE, stolenCredentialSchema } from './stolen-credentials.ts'
+import {
+  findStolenCredentials,
+  listCredentialFindings,
+  STOLEN_ADVICE,
+  stolenCredentialSchema,
+} from './stolen-credentials.ts'
 
 const advice = {
   found: `Look for unexpected usage on the provider's bill. ${STOLEN_ADVICE}`,
@@ -25,6 +31,8 @@ export const llmCredentialExposure = defineCheck({
   example: { domain: 'example.com' },
   sources: { essential: ['machine_credentials'] },
   failures: [500],
+  findings: ({ findings }) => listCredentialFindings(findings, advice.found),
+  watch: BY_DOMAIN,
   async run({ domains }, { env }) {
     // An `llm_api_key` is of DeepSeek or of Qwen, and nothing in it says which.
     const { coverage, findings, types } = await findStolenCredentials(

@@ -1,8 +1,14 @@
 import * as z from 'zod'
 import { usd } from '../../platform/money.ts'
 import { defineCheck } from '../check.ts'
+import { BY_DOMAIN } from '../finding.ts'
 import { domainsInput, summarise, summaryShape } from './findings.ts'
-import { findStolenCredentials, STOLEN_ADVICE, stolenCredentialSchema } from './stolen-credentials.ts'
+import {
+  findStolenCredentials,
+  listCredentialFindings,
+  STOLEN_ADVICE,
+  stolenCredentialSchema,
+} from './stolen-credentials.ts'
 
 const advice = {
   found: STOLEN_ADVICE,
@@ -21,6 +27,8 @@ export const nhiExposure = defineCheck({
   example: { domain: 'example.com' },
   sources: { essential: ['machine_credentials'] },
   failures: [500],
+  findings: ({ findings }) => listCredentialFindings(findings, advice.found),
+  watch: BY_DOMAIN,
   async run({ domains }, { env }) {
     const { coverage, findings } = await findStolenCredentials(env, domains)
     return { ...coverage, data: { ...summarise(domains, findings, coverage.degraded, advice), findings } }

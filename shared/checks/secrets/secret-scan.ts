@@ -7,8 +7,9 @@ import { assess, consultedSchema, type Evidence } from '../../verdicts/coverage.
 import type { Reading } from '../../verdicts/reading.ts'
 import { getProviderNeed } from '../../verdicts/sources.ts'
 import { type CheckContext, defineCheck } from '../check.ts'
-import { domainsInput, summarise, summaryShape } from './findings.ts'
-import { publishedSecretSchema, type SourceScan, scanSource } from './published/scan-source.ts'
+import { BY_DOMAIN, type Finding, rankFindings } from '../finding.ts'
+import { domainsInput, ROTATE, summarise, summaryShape } from './findings.ts'
+import { type PublishedSecret, publishedSecretSchema, type SourceScan, scanSource } from './published/scan-source.ts'
 import { createSearchShare } from './published/share.ts'
 import { SOURCES, type SourceName } from './published/source.ts'
 
@@ -50,6 +51,8 @@ export const secretScan = defineCheck({
   example: { domain: 'example.com' },
   sources: { restsOn: ['github', 'npm', 'pypi', 'dockerhub', 'huggingface'], enrichedBy: ['postman'] },
   deadlineMs: 73 * SECOND,
+  findings: ({ findings }) => rankFindings(findings.map(toFinding)),
+  watch: BY_DOMAIN,
   async run({ domains }, context) {
     const results = await Promise.all(domains.map((domain) => scanDomain(domain, context, domains.length === 1)))
     const scans = results.flatMap((result) => result.scans)
@@ -62,6 +65,18 @@ export const secretScan = defineCheck({
     }
   },
 })
+
+/** A secret that was published in several places is one finding, since it is revoked once. */
+function toFinding(secret: PublishedSecret): Finding {
+  const { domain, type, description, severity, source, repo, file, url, preview, fingerprint, attribution } = secret
+  return {
+    key: `${domain} ${fingerprint}`,
+    severity,
+    title: `${description}, published in ${repo} on ${source}`,
+    action: `${ROTATE} ${advice.found}`,
+    evidence: { type, source, repo, file, url, preview, fingerprint, attribution },
+  }
+}
 
 async function scanDomain(domain: string, context: CheckContext, isOnlyDomain: boolean): Promise<DomainScan> {
   const owner = getOwner(domain)

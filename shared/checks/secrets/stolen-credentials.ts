@@ -9,7 +9,8 @@ import type { Env } from '../../platform/env.ts'
 import { type Counted, withTotal } from '../../platform/lists.ts'
 import { SEVERITIES } from '../../platform/severity.ts'
 import { assess, type Coverage, requireAnswer } from '../../verdicts/coverage.ts'
-import { llmProviderSchema, secretTypeShape } from './findings.ts'
+import { type Finding, onDay, rankFindings, rateTheft, readTime } from '../finding.ts'
+import { llmProviderSchema, ROTATE, secretTypeShape } from './findings.ts'
 
 export const stolenCredentialSchema = z.object({
   domain: z.string(),
@@ -64,4 +65,21 @@ function toFinding(record: MachineCredential): StolenCredential {
     seen_at: record.seenAt,
     ingested_at: record.ingestedAt,
   }
+}
+
+/** One for each credential, however many hosts and logs it was found with. */
+export function listCredentialFindings(credentials: StolenCredential[], advice: string): Finding[] {
+  return rankFindings(
+    credentials.map(({ domain, host, type, description, severity, preview, fingerprint, seen_at }) => {
+      const occurredAt = readTime(seen_at)
+      return {
+        key: `${domain} ${fingerprint}`,
+        severity: rateTheft(severity, occurredAt),
+        title: `${description} of ${host}, found in a stealer log${onDay(occurredAt)}`,
+        action: `${ROTATE} ${advice}`,
+        evidence: { host, type, preview, fingerprint, seen_at },
+        occurredAt,
+      }
+    }),
+  )
 }

@@ -24,7 +24,7 @@ export const publishedSecretSchema = z.object({
   fingerprint: z.string(),
   attribution: z.enum(['metadata', 'mention', 'account']).describe('What ties the finding to the domain.'),
 })
-type PublishedSecret = z.infer<typeof publishedSecretSchema>
+export type PublishedSecret = z.infer<typeof publishedSecretSchema>
 
 export interface SourceScan {
   source: SourceName
