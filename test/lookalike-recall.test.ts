@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { deriveFrequencies } from '../bench/lookalikes/derive.ts'
+import { ourRule, scoreRule } from '../bench/lookalikes/matching.ts'
 import { countUnseenHits } from '../bench/lookalikes/recall.ts'
 import { parseReported } from '../bench/lookalikes/reported.ts'
 import { MOST_CANDIDATES } from '../shared/engines/lookalikes/candidates.ts'
@@ -18,4 +19,11 @@ test.skipIf(!hasSharedData)('the committed tables are what the script derives, a
   const brands = readBrands()
   expect(frequencies).toEqual(deriveFrequencies(brands))
   expect(brands.filter(({ label }) => JSON.stringify(frequencies).includes(label))).toEqual([])
+})
+
+test.skipIf(!hasSharedData)('the matcher finds 11% of confirmed phishing hosts, and few popular domains', () => {
+  const popular = readShared('popular-domains.txt').trim().split('\n')
+  const { share, alarms } = scoreRule(ourRule, parseReported(readShared('phishing-hosts.tsv')), popular)
+  expect(share).toBeGreaterThanOrEqual(0.11)
+  expect(alarms).toBeLessThanOrEqual(110)
 })

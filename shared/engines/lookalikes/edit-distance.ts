@@ -4,9 +4,20 @@
  */
 export function getEditDistance(a: string, b: string, most: number = a.length + b.length): number {
   if (Math.abs(a.length - b.length) > most) return most + 1
+  // What the two share at either end takes no edit.
+  const shorter = Math.min(a.length, b.length)
+  let [head, tail] = [0, 0]
+  while (head < shorter && a[head] === b[head]) head++
+  while (head + tail < shorter && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++
+  return align(a.slice(head, a.length - tail), b.slice(head, b.length - tail), most)
+}
+
+function align(a: string, b: string, most: number): number {
+  if (a.length < 2 && b.length < 2) return Math.max(a.length, b.length)
   const cell = (row: number[], column: number) => row[column] ?? Number.POSITIVE_INFINITY
   let twoAbove: number[] = []
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column)
+  let above = [0]
+  while (above.length <= b.length) above.push(above.length)
   for (let i = 1; i <= a.length; i++) {
     const row = [i]
     for (let j = 1; j <= b.length; j++) {

@@ -1,3 +1,5 @@
+import { isAscii } from './labels.ts'
+
 /** What passes for each letter or pair in an address bar: ASCII first, then accented Latin, then Cyrillic. */
 const HOMOGLYPHS: Record<string, string> = {
   a: '4 á à ä ą ạ а',
@@ -32,16 +34,44 @@ const HOMOGLYPHS: Record<string, string> = {
   vv: 'w',
 }
 
+type Swap = [original: string, doubles: string[]]
+
+const SWAPS = Object.entries(HOMOGLYPHS).map(([original, doubles]): Swap => [original, doubles.split(' ')])
+
+/** Two letters for one or the reverse, which `foldCharacter` cannot undo. */
+export const UNEVEN_SWAPS: Swap[] = SWAPS.map(
+  ([original, doubles]): Swap => [original, doubles.filter((double) => double.length !== original.length)],
+).filter(([, doubles]) => doubles.length > 0)
+
 /** The label with one occurrence of a letter replaced by its double, and with all of them, as in g00gle. */
-export function listHomoglyphs(label: string): string[] {
-  const labels = Object.entries(HOMOGLYPHS).flatMap(([original, doubles]) => {
+export function listHomoglyphs(label: string, swaps = SWAPS): string[] {
+  const labels = swaps.flatMap(([original, doubles]) => {
     const pieces = label.split(original)
     if (pieces.length === 1) return []
     const replaceAt = (cut: number, double: string) =>
       pieces.slice(0, cut).join(original) + double + pieces.slice(cut).join(original)
-    return doubles
-      .split(' ')
-      .flatMap((double) => [...pieces.slice(1).map((_, index) => replaceAt(index + 1, double)), pieces.join(double)])
+    return doubles.flatMap((double) => [
+      ...pieces.slice(1).map((_, index) => replaceAt(index + 1, double)),
+      pieces.join(double),
+    ])
   })
   return [...new Set(labels)]
+}
+
+/** Each character that passes for another, with the one that stands for both. `u` and `v`, `g` and `q` stay apart. */
+const FOLDS = new Map([
+  ...SWAPS.flatMap(([letter, doubles]) =>
+    doubles
+      .filter((double) => /^[a-z]$/.test(letter) && /^[^a-z]$/.test(double))
+      .map((double): [string, string] => [double, letter === 'i' ? 'l' : letter]),
+  ),
+  ...[...'iι'].map((double): [string, string] => [double, 'l']),
+  ...[...'αεκνορτυχкмтɑɡøđ'].map((double, at): [string, string] => [double, 'aekvoptuxkmtagod'.charAt(at)]),
+])
+
+/** One character for all that look like it. */
+export function foldCharacter(character: string): string {
+  if (character < '\u0080') return FOLDS.get(character) ?? character
+  const bare = character.normalize('NFD').charAt(0)
+  return FOLDS.get(character) ?? FOLDS.get(bare) ?? (isAscii(bare) ? bare : character)
 }

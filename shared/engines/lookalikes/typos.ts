@@ -48,11 +48,20 @@ export function listTypos(label: string): Typo[] {
   return [...typos.values()]
 }
 
+export function areNeighbourKeys(a: string, b: string): boolean {
+  return KEYBOARD.some((row) => row.includes(a + b) || row.includes(b + a))
+}
+
+/** Pieces of the label, of which a name with a typo or two will nearly always keep one. */
+export function listFragments(label: string): string[] {
+  const size = Math.max(3, Math.floor(label.length / 3))
+  return Array.from({ length: Math.max(0, label.length - size + 1) }, (_, start) => label.slice(start, start + size))
+}
+
 /** How a wrong character relates to the right ones at its place. */
 function relate(originals: string, added: string): string {
   if (!/[a-z]/.test(added)) return 'sign'
-  const areNeighbours = (one: string) => KEYBOARD.some((row) => row.includes(one + added) || row.includes(added + one))
-  if ([...originals].some(areNeighbours)) return 'key'
+  if ([...originals].some((one) => areNeighbourKeys(one, added))) return 'key'
   return VOWELS.includes(added) && [...originals].some((one) => VOWELS.includes(one)) ? 'vowel' : 'letter'
 }
 

@@ -1,6 +1,7 @@
 import { findDomainsContaining } from '../../../corpus/indicators/match.ts'
 import type { Brand } from '../../../engines/lookalikes/candidates.ts'
-import { listFragments, resemblesBrand } from '../../../engines/lookalikes/resemblance.ts'
+import { createMatcher } from '../../../engines/lookalikes/matcher.ts'
+import { listFragments } from '../../../engines/lookalikes/typos.ts'
 import type { Env } from '../../../platform/env.ts'
 import { mapReading, type Reading } from '../../../verdicts/reading.ts'
 
@@ -23,7 +24,8 @@ export async function findListedLookalikes(env: Env<'CORPUS'>, brand: Brand): Pr
   ])
   if (!whole.ok) return whole
   return mapReading(partial, (near) => {
-    const hits = [...whole.value, ...near].filter((hit) => resemblesBrand(hit.value, brand))
+    const match = createMatcher([brand])
+    const hits = [...whole.value, ...near].filter((hit) => match(hit.value).length > 0)
     const domains = [...new Set(hits.filter((hit) => !hit.restricted).map((hit) => hit.value))]
     return {
       domains: domains.slice(0, MOST_LISTED),
