@@ -7,10 +7,13 @@ import { PaymentRefused, parsePayment } from '../../shared/billing/x402/payment.
 import { findToolPoisoning } from '../../shared/checks/agent/tool-poisoning.ts'
 import { FeedError } from '../../shared/corpus/feeds/feed.ts'
 import { readJsonMembers, readLines } from '../../shared/corpus/feeds/formats.ts'
+import { readCheckpoint } from '../../shared/engines/ct/checkpoint.ts'
+import { readDataTile, readNamesTile } from '../../shared/engines/ct/tiles.ts'
 import { toEndpoint } from '../../shared/engines/kits/endpoints.ts'
 import { readScript } from '../../shared/engines/kits/script.ts'
 import { groupDependencies } from '../../shared/engines/lockfiles/dependency.ts'
 import { readManifest } from '../../shared/engines/lockfiles/manifest.ts'
+import { createMatcher } from '../../shared/engines/lookalikes/matcher.ts'
 import { readArchive } from '../../shared/engines/secrets/archive.ts'
 import { requireDiff, scanDiff } from '../../shared/engines/secrets/diff.ts'
 import { scanText } from '../../shared/engines/secrets/scan.ts'
@@ -32,6 +35,7 @@ import { parseAsset } from '../../shared/monitoring/asset.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import { readMessages } from '../../shared/providers/dns/connection.ts'
 import { packTarball, packZip } from '../../simulator/archives.ts'
+import { writeCheckpoint, writeDataTile, writeNamesTile } from '../../simulator/ct-tiles.ts'
 import { fakeSecret } from '../../simulator/fake-secrets.ts'
 import { secretExamples } from '../../simulator/secret-examples.ts'
 import * as samples from './samples.ts'
@@ -111,6 +115,8 @@ const stixPattern = '{"type":"indicator","id":"indicator--1","pattern":"['
 const secrets = Object.keys(secretExamples).map((type) => `é key = "${fakeSecret(type)}"\n`)
 const files = { 'a/.env': secrets[0], [`${'long/'.repeat(30)}é.txt`]: secrets.join(''), empty: '' }
 const tarball = await packTarball(files)
+const logged = [false, true].map((isFinal) => ({ names: ['a.example', '*.b.example'], isFinal, at: 1 }))
+const matchBrands = createMatcher([{ label: 'example', suffix: 'com', keywords: ['jcb'] }])
 
 /** Not a parser of its own: the patterns and transforms in the schemas of requests and records. */
 export const FIELDS = 'every text field'
@@ -213,6 +219,20 @@ export const parsers: Record<string, Parser> = {
     usualBytes: 100 * KIB,
     refusals: [],
     parse: (description) => findToolPoisoning([{ name: 'add', description }]),
+  },
+  checkpoint: { samples: [writeCheckpoint('log.example', 1000)], usualBytes: KIB, refusals: [], parse: readCheckpoint },
+  'names tile': {
+    samples: [writeNamesTile(logged).toString()],
+    usualBytes: 40 * KIB,
+    refusals: [],
+    parse: (text) => readNamesTile(Buffer.from(text), 2),
+  },
+  'data tile': { samples: [writeDataTile(logged)], refusals: [], parse: (bytes) => readDataTile(bytes, 2) },
+  'lookalike host': {
+    samples: ['my-jcb.exarnple.com.host.example', 'xn--exmple-cua.net'],
+    usualBytes: 253,
+    refusals: [],
+    parse: matchBrands,
   },
   'DNS frames': {
     samples: [Buffer.from('\0\x03abc\0\0\0\x01d'.repeat(20), 'latin1')],
