@@ -13,6 +13,7 @@ import type {
   WebhookRegistration,
   WebhookSettings,
 } from './types.ts'
+import { createWatchMethods, type WatchMethods } from './watches.ts'
 
 export interface ClientOptions extends TransportOptions {
   /** Listing the checks and reading a scan need none. */
@@ -40,7 +41,7 @@ export interface WaitOptions {
   signal?: AbortSignal
 }
 
-export interface Client {
+export interface Client extends WatchMethods {
   /** Runs a check. However often it has to be sent, it is charged once. */
   check<Name extends CheckName>(name: Name, input: CheckInput<Name>, options?: CheckOptions): Promise<CheckOutput<Name>>
   listChecks(): Promise<CheckListing[]>
@@ -93,6 +94,14 @@ export function createClient(options: ClientOptions): Client {
         await pause(Math.min(wait, intervalMs, deadline - Date.now()), signal)
       }
     },
+    ...createWatchMethods(post, (path, body, idempotencyKey) =>
+      send(options, {
+        path,
+        body,
+        headers: { ...headers, 'idempotency-key': idempotencyKey || createIdempotencyKey() },
+        isRepeatable: true,
+      }),
+    ),
     account: {
       info: () => post('/v1/account/info'),
       usage: (page) => post('/v1/account/usage', page),

@@ -51,6 +51,7 @@ export interface WebhookSettings {
   /** An empty string clears the registration. */
   webhook_url: string
   events?: string[]
+  format?: 'standard' | 'slack'
   authorization?: string
 }
 
@@ -58,5 +59,6 @@ export interface WebhookRegistration {
   webhook_url: string
   status: 'registered' | 'cleared'
   events?: string[]
+  format?: 'standard' | 'slack'
   signing_secret?: string
 }

@@ -6,8 +6,9 @@ import { SECOND } from '../shared/platform/time.ts'
 import { getVault } from '../shared/platform/vault.ts'
 import { DeliveryLog } from '../shared/webhooks/delivery-log.ts'
 import { createEvent } from '../shared/webhooks/event.ts'
+import { NOTICE_TYPES } from '../shared/webhooks/notices.ts'
 import { readNotices, removeNotices, resetOutbox } from '../shared/webhooks/outbox.ts'
-import { createSecret, type Registration, sendEvent } from '../shared/webhooks/send.ts'
+import { createSecret, parseRegistration, type Registration, sendEvent } from '../shared/webhooks/send.ts'
 import type { Attempt, DeliveryQuery, Receiver, WebhookOverview, WebhookStub } from '../shared/webhooks/webhook.ts'
 import type { Bound } from './bindings.ts'
 
@@ -83,10 +84,10 @@ export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookS
 
   async getOverview(query: DeliveryQuery): Promise<WebhookOverview> {
     const registration = this.#read()
-    return {
-      receiver: registration && { url: registration.url, events: registration.events, disabled: registration.disabled },
-      deliveries: this.#log.list(query),
-    }
+    const deliveries = this.#log.list(query)
+    if (!registration) return { receiver: null, deliveries }
+    const { url, events, format, disabled } = registration
+    return { receiver: { url, events: events ?? [...NOTICE_TYPES], format, disabled }, deliveries }
   }
 
   override async alarm(): Promise<void> {
@@ -115,7 +116,7 @@ export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookS
     if (notices.length === 0) return false
     const registration = this.#readActive()
     if (!registration) return this.#closeOutbox(accountId).then(() => false)
-    for (const notice of notices.filter(({ type }) => registration.events.includes(type))) {
+    for (const notice of notices.filter(({ type }) => registration.events?.includes(type) ?? true)) {
       this.#log.add(createEvent(notice, notice.createdAt), notice.createdAt)
     }
     this.#sendDue()
@@ -178,7 +179,7 @@ export class WebhookObject extends DurableObject<Env<Bound>> implements WebhookS
 
   #read(): Registration | null {
     const sealed = this.ctx.storage.kv.get<string>(REGISTRATION)
-    return sealed ? JSON.parse(getVault(this.env).open(REGISTRATION, sealed)) : null
+    return sealed ? parseRegistration(getVault(this.env).open(REGISTRATION, sealed)) : null
   }
 
   #readActive(): Registration | null {

@@ -22,6 +22,7 @@ export interface WorkerDefinition {
 /** In the order of deployment: each binds only to those before it. */
 export const workers: WorkerDefinition[] = [
   { folder: 'durable-objects', settings: ['common', 'data', 'VIRUSTOTAL_API_KEY'] },
+  { folder: 'workers/watches', settings: ['common', 'data', 'providers'] },
   { folder: 'workers/jobs', settings: ['common', 'data', 'feeds', 'STRIPE_SECRET_KEY', 'STRIPE_METER_EVENT'] },
   { folder: 'workers/metered', settings: ['common', 'data', 'providers'] },
   { folder: 'workers/payg', settings: ['common', 'data', 'providers', 'x402'] },

@@ -4,7 +4,20 @@ import type { Check } from '../../shared/checks/check.ts'
 import { getDataSchema } from '../../shared/checks/run-check.ts'
 import { checkListingSchema } from '../../shared/http/deployment.ts'
 import { scanResultSchema } from '../../shared/scans/scan.ts'
+import {
+  findingQuerySchema,
+  findingSchema,
+  openDaySchema,
+  resultSchema,
+  watchSchema,
+} from '../../shared/watches/schemas.ts'
 import { accountSchema } from '../../workers/account/account-view.ts'
+import {
+  changedWatchSchema,
+  createdWatchSchema,
+  newWatchSchema,
+  watchChangeSchema,
+} from '../../workers/watches/requests.ts'
 import { printType } from './print-type.ts'
 
 /** What client/derived.ts exports, spelt out. */
@@ -32,5 +45,14 @@ export type Outcome = CheckOutputs[CheckName]['outcome']
 export type ScanResult = ${print(scanResultSchema)}
 export type Account = ${print(accountSchema)}
 export type CheckListing = ${print(checkListingSchema)}
+export type NewWatch = ${print(newWatchSchema)}
+export type CreatedWatch = ${print(createdWatchSchema)}
+export type WatchChange = ${print(watchChangeSchema)}
+export type ChangedWatch = ${print(changedWatchSchema)}
+export type Watch = ${print(watchSchema)}
+export type WatchResult = ${print(resultSchema)}
+export type Finding = ${print(findingSchema)}
+export type FindingQuery = ${print(findingQuerySchema)}
+export type OpenDay = ${print(openDaySchema)}
 `
 }

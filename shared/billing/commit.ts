@@ -1,14 +1,13 @@
 import type { Env } from '../platform/env.ts'
 import { pack } from '../platform/packing.ts'
-import { DAY, toDay } from '../platform/time.ts'
+import { toDay } from '../platform/time.ts'
 import { getVault } from '../platform/vault.ts'
 import { insertNotices } from '../webhooks/notices.ts'
+import { ANSWER_LIFETIME } from './answers.ts'
 import { getChargedAmount } from './cover.ts'
 import type { Charge, Decisions } from './decide.ts'
 import { insertCharges } from './ledger.ts'
 import type { Call } from './till.ts'
-
-const ANSWER_LIFETIME = DAY
 
 /** Writes a batch's decisions in one transaction. */
 export async function commitDecisions(env: Env<'ACCOUNTS'>, { charges, replayed, annulled }: Decisions): Promise<void> {
@@ -46,7 +45,7 @@ function prepareAttachments(
         idempotency.fingerprints[0],
         getChargedAmount(cover, price),
         pack(getVault(env), 'answer', answer),
-        Date.now() + ANSWER_LIFETIME,
+        idempotency.isKept ? Number.MAX_SAFE_INTEGER : Date.now() + ANSWER_LIFETIME,
       ),
     )
   }

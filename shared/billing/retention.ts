@@ -29,11 +29,3 @@ export async function trimLedger(env: Env<'ACCOUNTS'>): Promise<void> {
     if ((removed?.meta.changes ?? 0) < ROWS_PER_STEP) return
   }
 }
-
-export async function removeExpiredAnswers(env: Env<'ACCOUNTS'>): Promise<void> {
-  await env.ACCOUNTS.prepare(
-    'DELETE FROM answers WHERE rowid IN (SELECT rowid FROM answers WHERE expires_at < ? LIMIT 50000)',
-  )
-    .bind(Date.now())
-    .run()
-}

@@ -18,6 +18,8 @@ export interface Call {
     hash: string
     /** Keyed hashes of the request, the current key's first. */
     fingerprints: string[]
+    /** The answer does not expire until it is released. */
+    isKept?: boolean
   }
 }
 

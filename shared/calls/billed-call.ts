@@ -26,12 +26,21 @@ export interface BilledCall<Extra extends Binding = Binding>
   idempotencyKey?: string | undefined
   /** When nothing covers the call, it is recorded as owed instead of being refused. */
   mayOwe?: boolean
+  background?: BackgroundCall
+}
+
+/** What sets apart a call that nobody waits for. */
+export interface BackgroundCall extends Pick<CallOptions, 'observedSince' | 'onRationed'> {
+  /** It stands for an idempotency key. The answer is kept under it until `releaseAnswers`, however long that takes. */
+  answerId: string
 }
 
 export interface BilledAnswer {
   /** The check's `data`, as JSON. */
   data: string
   charged: Micros
+  /** It was charged for, though a plan or a free call may have covered it. */
+  isVerdict: boolean
   /** It is the stored answer of an earlier call, which paid for it. */
   replayed: boolean
 }
@@ -54,12 +63,13 @@ async function runAndCharge<Extra extends Binding>(
   env: Env<BilledCallBinding | NoInfer<Extra>>,
   request: BilledCall<Extra>,
 ): Promise<BilledAnswer> {
-  const { key, check, input, origin, refresh, answerBy } = request
+  const { key, check, input, origin, refresh, answerBy, background } = request
   const call = describeCall(env, request)
   const { requestId: chargeId, accountId, idempotency } = call
   const retryId = idempotency && `${idempotency.hash}.${idempotency.fingerprints[0]}`
   const tracker = trackWork(env, accountId, request.waitUntil)
-  const options = { party: accountId, accountId, origin, refresh, chargeId, retryId, answerBy, ...tracker.options }
+  const usual = { party: accountId, accountId, origin, refresh, chargeId, retryId, answerBy, ...tracker.options }
+  const options = { ...usual, ...background, spare: background !== undefined }
 
   let context = createCheckContext<Extra>(env, getDeadlineMs(check), options)
   const [, isCached] = await Promise.all([
@@ -82,11 +92,13 @@ async function runAndCharge<Extra extends Binding>(
       await Promise.all([hold?.release(), tracker.countAsFree({ error })])
       throw error
     })
-    const { isChargeable, isNews } = result
+    const { isChargeable } = result
+    // A watch tells of changes itself.
+    const isNews = result.isNews && !background
     const data = JSON.stringify(result.data)
     const bill = { isVerdict: isChargeable, isFinding: isNews, ...((isNews || idempotency) && { data }) }
     const [reply] = await Promise.all([charge(env, call, bill), isChargeable || tracker.countAsFree({ result })])
-    return toAnswer(call, reply, origin, data)
+    return toAnswer(call, reply, origin, { data, isVerdict: isChargeable })
   } finally {
     hold?.stopRenewing()
   }
@@ -99,7 +111,8 @@ async function admitCall(env: Env<'ACCOUNTS'>, key: PresentedKey, check: string)
   principals.set(key.hash, authorise(await authenticate(env, key), { check }))
 }
 
-function describeCall(env: Env, { requestId, key, check, input, idempotencyKey, mayOwe = false }: BilledCall): Call {
+function describeCall(env: Env, request: BilledCall): Call {
+  const { requestId, key, check, input, idempotencyKey, background, mayOwe = false } = request
   const { accountId, hash: keyHash } = key
   const call = {
     requestId,
@@ -109,20 +122,21 @@ function describeCall(env: Env, { requestId, key, check, input, idempotencyKey, 
     price: check.isFree?.(input) ? 0 : check.price,
     mayOwe,
   }
-  if (!idempotencyKey) return call
+  if (!idempotencyKey && !background) return call
   const forms = check.asReleased ? [input, check.asReleased(input)] : [input]
   const fingerprints = forms.flatMap((form) =>
     getVault(env).indexes('request', `${check.name}\n${JSON.stringify(form)}`),
   )
+  if (background) return { ...call, idempotency: { hash: background.answerId, fingerprints, isKept: true } }
   return { ...call, idempotency: { hash: sha256Hex(`${accountId}\n${idempotencyKey}`), fingerprints } }
 }
 
-function toAnswer(call: Call, reply: TillReply, origin: string, data = ''): BilledAnswer {
+function toAnswer(call: Call, reply: TillReply, origin: string, own = { data: '', isVerdict: false }): BilledAnswer {
   switch (reply.kind) {
     case 'charged':
-      return { data, charged: reply.amount, replayed: false }
+      return { ...own, charged: reply.amount, replayed: false }
     case 'replayed':
-      return { data: reply.data, charged: reply.amount, replayed: true }
+      return { data: reply.data, charged: reply.amount, isVerdict: true, replayed: true }
     case 'conflict':
       throw new Refusal('conflict', 'Idempotency-Key was already used for another request.', { status: 400 })
     case 'busy':

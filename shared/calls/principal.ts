@@ -8,6 +8,7 @@ import { Refusal } from '../platform/errors.ts'
 export interface Principal {
   accountId: string
   keyId: string
+  keyHash: string
   plan: PlanName
   rights: Rights
 }
@@ -30,7 +31,7 @@ export async function authenticate(env: Env<'ACCOUNTS'>, key: PresentedKey): Pro
     .bind(...getMoment(), key.hash)
     .first<RightsRow & { id: string; account_id: string; plan: PlanName }>()
   if (!row) throw invalidKey()
-  return { accountId: row.account_id, keyId: row.id, plan: row.plan, rights: toRights(row) }
+  return { accountId: row.account_id, keyId: row.id, keyHash: key.hash, plan: row.plan, rights: toRights(row) }
 }
 
 /** The only place that decides what a principal may do. Its monthly limit is money, which the till keeps. */

@@ -17,6 +17,10 @@ export interface CallOptions extends Spender {
   origin: string
   /** The caller sent `Cache-Control: no-cache`. */
   refresh: boolean
+  /** Epoch ms. A cached answer from before then is not used. */
+  observedSince?: number | undefined
+  /** Nobody waits for the answer, so it leaves half of each provider's budget to those who do. */
+  spare?: boolean | undefined
   chargeId?: string
   retryId?: string
   /** Epoch ms by which the caller wants the answer. */
@@ -71,7 +75,7 @@ export function createCheckContext<Extra extends Binding = never>(
   deadlineMs: number,
   options: CallOptions,
 ): CheckContext<Extra> {
-  const { party, accountId, origin, refresh, chargeId, retryId, onAnswer, waitUntil } = options
+  const { party, accountId, origin, refresh, observedSince, spare, chargeId, retryId, onAnswer, waitUntil } = options
   const usual = Date.now() + deadlineMs
   const answerBy = options.answerBy && options.answerBy < usual ? options.answerBy : undefined
   const deadline = answerBy ? Math.min(usual, answerBy + LONGEST_AFTERWARDS) : usual
@@ -85,8 +89,8 @@ export function createCheckContext<Extra extends Binding = never>(
     deadline: answerBy ?? deadline,
     isHurried: answerBy !== undefined,
     waitUntil,
-    egress: createEgress({ settings: env, deadline, answerBy, onAnswer, budget: createBudget(env, options) }),
-    cache: createVerdictCache(env, { owner: party, refresh, deadline, answerBy, waitUntil }),
+    egress: createEgress({ settings: env, deadline, answerBy, spare, onAnswer, budget: createBudget(env, options) }),
+    cache: createVerdictCache(env, { owner: party, refresh, observedSince, deadline, answerBy, waitUntil }),
   }
 }
 

@@ -23,6 +23,25 @@ export async function walkIndicators(env: Env<'CORPUS'>, cursor: number, limit: 
   return { items, cursor: results.at(-1)?.seq ?? cursor, more: results.length === limit }
 }
 
+/** The same walk, for the wallets alone. */
+export async function walkWallets(
+  env: Env<'CORPUS'>,
+  cursor: number,
+  limit: number,
+): Promise<Walk<{ address: string }>> {
+  const { results } = await env.CORPUS.prepare(
+    `SELECT a.seq, i.value AS address FROM arrivals a LEFT JOIN indicators i ON i.id = a.indicator_id AND i.type = 'wallet'
+    WHERE a.seq > ? ORDER BY a.seq LIMIT ?`,
+  )
+    .bind(cursor, limit)
+    .all<{ seq: number; address: string }>()
+  return {
+    items: results.filter((row) => row.address),
+    cursor: results.at(-1)?.seq ?? cursor,
+    more: results.length === limit,
+  }
+}
+
 export type ExposurePart = 'victims' | 'sessions' | 'machine_credentials'
 
 /** The columns in which two sources' reports of one thing agree. */
@@ -33,26 +52,28 @@ const IDENTITY: Record<ExposurePart, string[]> = {
 }
 
 /**
- * New records, each as the organisation's domain alone: for a session, that of its email. It leaves out what another
- * source had already reported, unless that report had expired, and a session that came expired.
+ * New records, each as the organisation's domain: for a session, that of its email, beside the email's keyed hash. It
+ * leaves out what another source had already reported, unless that report had expired, and a session that came expired.
  */
 export async function walkExposures(
   env: Env<'CORPUS'>,
   part: ExposurePart,
   cursor: number,
   limit: number,
-): Promise<Walk<{ domain: string }>> {
+): Promise<Walk<{ domain: string; emailHash: string | null }>> {
   const isSame = IDENTITY[part].map((column) => `earlier.${column} = later.${column}`).join(' AND ')
   const wasLive = (row: string) => (part === 'sessions' ? `${row}.expires_at > later.ingested_at` : 'true')
   const { results } = await env.CORPUS.prepare(
-    `SELECT id, host_key, ${wasLive('later')} AND NOT EXISTS (
+    `SELECT id, host_key, ${part === 'sessions' ? 'email_hash' : 'NULL'} AS email_hash, ${wasLive('later')} AND NOT EXISTS (
       SELECT 1 FROM ${part} earlier WHERE ${isSame} AND earlier.id < later.id AND ${wasLive('earlier')}
     ) AS is_news
     FROM ${part} later WHERE id > ? ORDER BY id LIMIT ?`,
   )
     .bind(cursor, limit)
-    .all<{ id: number; host_key: string; is_news: number }>()
-  const items = results.filter((row) => row.is_news).map((row) => ({ seq: row.id, domain: toDomain(row.host_key) }))
+    .all<{ id: number; host_key: string; email_hash: string | null; is_news: number }>()
+  const items = results
+    .filter((row) => row.is_news)
+    .map((row) => ({ seq: row.id, domain: toDomain(row.host_key), emailHash: row.email_hash }))
   return { items, cursor: results.at(-1)?.id ?? cursor, more: results.length === limit }
 }
 

@@ -13,6 +13,8 @@ export interface Spender {
   /** Nobody pays for this call. */
   unpaid?: boolean
   restraints?: Restraints | undefined
+  /** Told of each request that was held back, with the seconds until one could be sent. */
+  onRationed?: ((seconds: number) => void) | undefined
 }
 
 /** What follows for a party from the free work that providers have done for it. */
@@ -47,13 +49,14 @@ const PACED_PATIENCE = 15 * SECOND
 
 export function createBudget(env: Env<'BUDGETS'>, spender: Spender): Budget {
   const { party, restraints } = spender
+  const holdBack = (source: Provider, reason: string, retryAfter: number) => {
+    spender.onRationed?.(retryAfter)
+    return unanswered(source, 'rate_limited', reason, { retryAfter })
+  }
   return {
     async take({ source, spare }, { since, deadline }) {
       const barredFor = restraints?.barred[source]
-      if (barredFor) {
-        const reason = 'has answered too many of your calls that were not charged'
-        return unanswered(source, 'rate_limited', reason, { retryAfter: barredFor })
-      }
+      if (barredFor) return holdBack(source, 'has answered too many of your calls that were not charged', barredFor)
       const unpaid = spender.unpaid || restraints?.unpaid.includes(source)
       if (!isRationed(source, env)) return null
       const limits = getLimits(source, env)
@@ -63,8 +66,7 @@ export function createBudget(env: Env<'BUDGETS'>, spender: Spender): Budget {
         const wait = await env.BUDGETS.getByName(source).take({ party, unpaid, spare }, limits)
         if (wait === 0) return null
         if (wait <= PATIENCE && Date.now() + wait <= giveUpAt) return new NotYet(wait)
-        const retryAfter = Math.ceil(wait / SECOND)
-        return unanswered(source, 'rate_limited', 'has no request budget left for now', { retryAfter })
+        return holdBack(source, 'has no request budget left for now', Math.ceil(wait / SECOND))
       } catch (error) {
         logError('budget.unreachable', error, { source })
         return unanswered(source, 'failed', 'was not asked, because its request budget could not be read')

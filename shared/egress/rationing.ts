@@ -15,7 +15,7 @@ const SHARED_FROM_MS = 5 * SECOND
 /**
  * Milliseconds until `wanted` fits every limit, or 0. Within a limit:
  * - unpaid traffic gets at most a fifth;
- * - a `spare` request leaves the second half to those that a verdict rests on;
+ * - a `spare` request leaves the second half to those that a caller's verdict rests on;
  * - the last fifth is kept for payers who have had little of it, so one burst never shuts the others out;
  * - while other payers wait, each gets an equal share.
  */
@@ -34,10 +34,7 @@ export function getWait(
 
   const waits = limits.flatMap((limit) => {
     const { requests, windowMs } = limit
-    const whole = waitFor(
-      spends,
-      wanted.spare && requests > 1 ? { requests: Math.floor(requests / 2), windowMs } : limit,
-    )
+    const whole = waitFor(spends, wanted.spare ? getSpareLimit(limit) : limit)
     if (windowMs < SHARED_FROM_MS || requests === 0) return [whole]
     const reserve = requests > 1 ? Math.ceil(requests / 5) : 0
     const unreserved = waitFor(spends, { requests: requests - reserve, windowMs })
@@ -52,6 +49,11 @@ export function getWait(
 /** How far back `getWait` looks. */
 export function getLookBackMs(limits: Limit[]): number {
   return Math.max(...limits.map((limit) => getUnpaidLimit(limit).windowMs)) + TRANSIT_MS
+}
+
+/** What is open to a request that enriches an answer, or that a watch makes. */
+export function getSpareLimit({ requests, windowMs }: Limit): Limit {
+  return { requests: requests > 1 ? Math.floor(requests / 2) : requests, windowMs }
 }
 
 /** A fifth of fewer than five requests is one request in a longer window. */

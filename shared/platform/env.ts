@@ -12,6 +12,8 @@ export interface Bindings {
   CACHE: KVNamespace
   JOBS: Queue<Job>
   METERED: Fetcher
+  /** The Worker that serves watches and findings. */
+  WATCH: Fetcher
 }
 
 export type Binding = keyof Bindings

@@ -41,6 +41,8 @@ export interface CacheOptions {
   owner: string
   /** Ignore what is stored, and replace it. */
   refresh: boolean
+  /** Epoch ms. What was observed earlier is ignored, and replaced. */
+  observedSince?: number | undefined
   /** Epoch ms at which this request stops waiting for a lookup that another one runs. */
   deadline: number
   /** The earlier deadline of a caller in a hurry. */
@@ -65,12 +67,14 @@ const memory = new LRUCache<string, { text: string; until: number }>({
 const inFlight = new Map<string, { result: Promise<Stored>; deadline: number }>()
 
 export function createVerdictCache(env: Env<'CACHE'>, options: CacheOptions): VerdictCache {
-  const { owner, refresh, deadline, answerBy, waitUntil } = options
+  const { owner, refresh, observedSince = 0, deadline, answerBy, waitUntil } = options
   const reads = new Map<string, Promise<Stored | null>>()
   const nameOf = ({ policy, subject, personal }: CacheEntry) => `${policy}\n${personal ? owner : ''}\n${subject}`
 
+  const ifRecent = (stored: Stored | null) => (stored && stored.observedAt >= observedSince ? stored : null)
+
   const read = (name: string) => {
-    const stored = reads.get(name) ?? (refresh ? Promise.resolve(null) : readStored(env, name))
+    const stored = reads.get(name) ?? (refresh ? Promise.resolve(null) : readStored(env, name).then(ifRecent))
     reads.set(name, stored)
     return stored
   }
@@ -84,7 +88,7 @@ export function createVerdictCache(env: Env<'CACHE'>, options: CacheOptions): Ve
       const lifetime = verdictClass && !isCutShort ? getLifetime(policy, verdictClass) : 0
       const stored = { value, observedAt: Date.now(), expiresAt: Date.now() + lifetime }
       if (lifetime > 0) await writeStored(env, name, stored)
-      else if (verdictClass && refresh) await removeStored(env, name)
+      else if (verdictClass && (refresh || observedSince)) await removeStored(env, name)
       return stored
     })
     if (!isHurried) inFlight.set(name, { result, deadline })
@@ -113,7 +117,7 @@ export function createVerdictCache(env: Env<'CACHE'>, options: CacheOptions): Ve
     async remember<T>(entry: CacheEntry, lookup: Lookup<T>): Promise<Observation<T>> {
       const name = nameOf(entry)
       // Another request may have filled the entry since this one read it.
-      const hit = (await read(name)) ?? (refresh ? null : readMemory(name))
+      const hit = (await read(name)) ?? (refresh ? null : ifRecent(readMemory(name)))
       if (hit) return { value: hit.value as T, observedAt: hit.observedAt, cached: true }
 
       const { value, observedAt } = await lookUpInTime(name, entry.policy, lookup)

@@ -10,7 +10,7 @@ export interface WebhookEvent {
 }
 
 /** Standard Webhooks advises bodies under 20 kB. This leaves room for the members around the payload. */
-const MOST_PAYLOAD_BYTES = 19_500
+export const MOST_PAYLOAD_BYTES = 19_500
 const ITEM_LIMITS = [100, 50, 25, 10, 5, 2, 1, 0]
 const LONGEST_SHORTENED_TEXT = 2000
 

@@ -3,7 +3,16 @@ import { logError } from '../platform/log.ts'
 import { pack } from '../platform/packing.ts'
 import { getVault } from '../platform/vault.ts'
 
-export const NOTICE_TYPES = ['asset.matched', 'asset.exposed', 'finding', 'analysis.completed', 'test'] as const
+export const NOTICE_TYPES = [
+  'asset.matched',
+  'asset.exposed',
+  'finding',
+  'analysis.completed',
+  'test',
+  'watch.completed',
+  'watch.changed',
+  'watch.paused',
+] as const
 export type NoticeType = (typeof NOTICE_TYPES)[number]
 
 /** In SQL, the events that go before a flood of matches. The indexes that serve it spell it the same way. */

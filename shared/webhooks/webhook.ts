@@ -4,10 +4,15 @@ import type { NoticeType } from './notices.ts'
 export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed', 'cancelled'] as const
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number]
 
+export const FORMATS = ['standard', 'slack'] as const
+export type Format = (typeof FORMATS)[number]
+
 /** What a customer chooses. */
 export interface Receiver {
   url: string
-  events: NoticeType[]
+  /** Null for all, also those that a later release adds. */
+  events: NoticeType[] | null
+  format: Format
   authorization?: string | undefined
 }
 
@@ -29,7 +34,7 @@ export interface Delivery {
   history: Attempt[]
   createdAt: number
   nextAt: number | null
-  /** As it is sent. */
+  /** As it is sent in the standard format. */
   body: string
 }
 
@@ -40,7 +45,7 @@ export interface DeliveryQuery {
 }
 
 export interface WebhookOverview {
-  receiver: { url: string; events: NoticeType[]; disabled: boolean } | null
+  receiver: { url: string; events: NoticeType[]; format: Format; disabled: boolean } | null
   deliveries: Delivery[]
 }
 

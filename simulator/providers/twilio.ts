@@ -6,6 +6,9 @@ const settings = { TWILIO_ACCOUNT_SID: `AC${randomHex(16)}`, TWILIO_AUTH_TOKEN: 
 
 const refuse = (status: number, code: number, message: string) => Response.json({ code, message, status }, { status })
 
+/** It stays the same from one lookup to the next, as a real swap does. */
+const SWAPPED_AT = new Date(Date.now() - 3 * 3_600_000).toISOString()
+
 export const twilio: SimulatedProvider = defineProvider({
   source: 'twilio',
   prefixes: ['lookups.twilio.com/'],
@@ -29,7 +32,7 @@ export const twilio: SimulatedProvider = defineProvider({
 function getSwap(phone: string) {
   if (phone === cast.silentPhone) return { last_sim_swap: null, carrier_name: null, error_code: 60620 }
   const swapped = phone === cast.swappedPhone
-  const date = swapped ? new Date(Date.now() - 3 * 3_600_000).toISOString() : null
+  const date = swapped ? SWAPPED_AT : null
   return {
     last_sim_swap: { last_sim_swap_date: date, swapped_period: 'PT24H', swapped_in_period: swapped },
     carrier_name: 'Example Mobile',

@@ -2,9 +2,12 @@ import * as z from 'zod'
 import { matchSchema } from '../../shared/monitoring/sweep.ts'
 import { scanResultSchema } from '../../shared/scans/scan.ts'
 import { consultedSchema } from '../../shared/verdicts/coverage.ts'
+import { findingSchema, PAUSE_REASONS, progressSchema } from '../../shared/watches/schemas.ts'
 import type { NoticeType } from '../../shared/webhooks/notices.ts'
 import { type Document, type Operation, type Parameter, toPascalCase } from './document.ts'
 import type { Schemas } from './schemas.ts'
+
+const watchEvent = z.object({ watch_id: z.string(), label: z.string().nullable() })
 
 const EVENTS: Record<NoticeType, { summary: string; payload: z.ZodObject }> = {
   'asset.matched': { summary: 'A new indicator matches one of your assets.', payload: matchSchema },
@@ -22,6 +25,18 @@ const EVENTS: Record<NoticeType, { summary: string; payload: z.ZodObject }> = {
   },
   'analysis.completed': { summary: 'A scan of a URL or file has ended.', payload: scanResultSchema },
   test: { summary: 'You asked for a test event.', payload: z.object({ message: z.string() }) },
+  'watch.completed': {
+    summary: "A watch's first run has ended. Its findings are the baseline, and are not told one by one.",
+    payload: watchEvent.extend({ progress: progressSchema }),
+  },
+  'watch.changed': {
+    summary: 'A watch has new or resolved findings. Many are split over several events.',
+    payload: watchEvent.extend({ added: z.array(findingSchema), resolved: z.array(findingSchema) }),
+  },
+  'watch.paused': {
+    summary: 'A watch has stopped, because nothing pays for its next call.',
+    payload: watchEvent.extend({ reason: z.enum(PAUSE_REASONS).exclude(['requested']) }),
+  },
 }
 
 const commonMembers = {

@@ -10,6 +10,7 @@ const SECTIONS: Record<string, [title: string, description: string]> = {
   scans: ['Links, files and kits', 'Links, files and phishing pages. A multi-engine scan is polled for its result.'],
   intel: ['Threat intelligence', 'Indicators, actors and exploited vulnerabilities.'],
   monitoring: ['Monitoring', 'Assets whose new matches are sent to your webhook.'],
+  watches: ['Watches and findings', 'Audit a list of staff, domains or wallets once, then hear only what is new.'],
   agent: ['Agents and MCP', 'Checks on agents and MCP servers, and every check as an MCP tool.'],
   open: ['Open routes', 'Two checks that need no key, under a daily cap.'],
   account: ['Account', 'Your balance, ledger and keys. These routes are free.'],

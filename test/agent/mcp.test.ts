@@ -26,7 +26,7 @@ describe.for(['2025-11-25', '2026-07-28'])('the official client on revision %s',
     expect(client.getNegotiatedProtocolVersion()).toBe(revision)
     const available = (await stack.post('/v1/checks')).data.checks.filter((check: any) => check.available)
     const names = tools.map(({ name }) => name)
-    expect(names).toEqual([...available.map((check: any) => check.name), 'scan-result'])
+    expect(names).toEqual([...available.map((check: any) => check.name), 'scan-result', 'findings'])
     expect(names).not.toContain('sim-swap')
     for (const { description, inputSchema, outputSchema } of tools) {
       expect(description).toMatch(/Price: \$\d+\.\d\d.*`degraded`/s)

@@ -28,6 +28,13 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
     payment,
   )
 
+  const addWatch = async () => {
+    const { data } = await customer.post('/v1/watches/create', { checks: ['breach'], subjects: [cast.exposedEmail] })
+    return { watch_id: data.watch_id }
+  }
+  const watch = await addWatch()
+  await eventually(async () => (await customer.post('/v1/watches/get', watch)).data.runs).toBe(1)
+
   const cardholder = await stack.createCustomer()
   await driveStripe(stack).complete(cardholder, 'metered')
   const asCardholder = { 'x-rs-api-key': cardholder.key }
@@ -53,6 +60,8 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
       '/v1/admin/keys/create': other,
       '/v1/admin/accounts/update': { ...other, plan: 'intel_499' },
       '/v1/admin/credits/grant': { ...other, amount_usd: 5, reference: 'invoice-1' },
+      ...Object.fromEntries(['get', 'update', 'run', 'results'].map((name) => [`/v1/watches/${name}`, watch])),
+      '/v1/watches/delete': await addWatch(),
       '/v1/stripe/webhook': event,
       '/topup': `key=${customer.key}&choice=25`,
     },

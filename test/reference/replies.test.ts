@@ -163,6 +163,10 @@ test('every event fits its schema', SLOW, async () => {
   await owner.check('breach', { email: cast.exposedEmail })
   await owner.check('scan-url', { url: cast.badUrl })
   await owner.check('asset-intel', { action: 'register', assets: ['watched.example'] })
+  const request = { checks: ['breach'], subjects: [cast.cleanEmail], monthly_limit_usd: 0.2 }
+  const { watch_id } = (await owner.post('/v1/watches/create', request)).data
+  await eventually(async () => (await owner.post('/v1/watches/get', { watch_id })).data.runs).toBe(1)
+  await owner.post('/v1/watches/update', { watch_id, add: [cast.exposedEmail, 'other@example.org'] })
   const load = (kind: string, record: object) =>
     stack.admin('corpus/import', { kind, source: 'new', records: [record] })
   await load('indicator', { value: 'https://watched.example/x' })

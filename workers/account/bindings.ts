@@ -7,6 +7,7 @@ export const bindings = [
   'TILLS',
   'WEBHOOKS',
   'OPEN_CAPS',
+  'WATCHES',
   'METERED',
   'EMAIL',
 ] as const

@@ -3,12 +3,12 @@ import { getAccount } from '../../shared/accounts/accounts.ts'
 import { COVERS, getChargedAmount } from '../../shared/billing/cover.ts'
 import { LEDGER_KINDS, listLedger, sumUsage } from '../../shared/billing/ledger.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
+import { cursorField } from '../../shared/http/paging.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
 import { DAY, toIso } from '../../shared/platform/time.ts'
 import { accountSchema, requireAccount, viewAccount } from './account-view.ts'
 import type { Bound } from './bindings.ts'
-import { cursorField } from './paging.ts'
 
 export const infoRoute: Route<Bound> = defineOperation({
   path: '/v1/account/info',

@@ -1,3 +1,13 @@
 /** What wrangler.toml binds. */
-export const bindings = ['ACCOUNTS', 'CORPUS', 'CACHE', 'JOBS', 'TILLS', 'BUDGETS', 'NONCES', 'METERED'] as const
+export const bindings = [
+  'ACCOUNTS',
+  'CORPUS',
+  'CACHE',
+  'JOBS',
+  'TILLS',
+  'BUDGETS',
+  'NONCES',
+  'METERED',
+  'WATCH',
+] as const
 export type Bound = (typeof bindings)[number]

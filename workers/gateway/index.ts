@@ -7,6 +7,7 @@ const surfaces: [RegExp, Surface][] = [
   [/^\/(v1\/payg\/|\.well-known\/x402\.json$)/, 'PAYG'],
   [/^\/v1\/(link-check|wallet-risk)$/, 'OPEN'],
   [/^\/(v1\/(intel|report|r)\/|taxii2(\/|$))/, 'INTEL'],
+  [/^\/v1\/(watches|findings)\//, 'WATCH'],
   [/^\/(v1\/(account|admin|webhook|stripe)\/|health$|topup(\/|$))/, 'ACCOUNT'],
 ]
 

@@ -1,5 +1,6 @@
+import { removeExpiredAnswers } from '../../shared/billing/answers.ts'
 import { resendEvents } from '../../shared/billing/metering.ts'
-import { removeExpiredAnswers, trimLedger } from '../../shared/billing/retention.ts'
+import { trimLedger } from '../../shared/billing/retention.ts'
 import { getTill } from '../../shared/billing/till.ts'
 import type { BackgroundWork } from './background-work.ts'
 import { deliverEvents } from './metering.ts'

@@ -16,6 +16,9 @@ const EVENTS: Record<NoticeType, string> = {
   finding: 'One of your calls was flagged',
   'analysis.completed': 'A scan has ended',
   test: 'You sent a test',
+  'watch.completed': 'A watch has ended its first run',
+  'watch.changed': 'A watch has new or resolved findings',
+  'watch.paused': 'A watch has paused',
 }
 
 interface EndpointProps {

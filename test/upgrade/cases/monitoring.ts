@@ -40,6 +40,19 @@ export const monitoringCases: Record<string, UpgradeCase> = {
     }
   },
 
+  async 'a webhook for all events gets those of watches, and one for some does not'(service) {
+    const [all, some] = [await service.createCustomer(), await service.createCustomer()]
+    const events = await addWebhook(service, all)
+    await some.post('/v1/webhook/configure', { webhook_url: 'https://hooks.example/some', events: ['finding'] })
+
+    return async () => {
+      await all.post('/v1/watches/create', { checks: ['breach'], subjects: [cast.cleanEmail] })
+      await eventually(() => events).toMatchObject([{ type: 'watch.completed' }])
+      const { webhook } = (await some.post('/v1/webhook/deliveries')).data
+      expect(webhook).toMatchObject({ events: ['finding'], format: 'standard' })
+    }
+  },
+
   async 'a shared report still opens, and a revoked one does not'({ createCustomer }) {
     const customer = await createCustomer({ plan: 'intel_499' })
     const report = { report_type: 'breach', title: 'Spring audit', summary: { verdict: 'Three laptops' } }

@@ -6,6 +6,7 @@ import type { Route } from '../../../shared/http/route.ts'
 import { emailField } from '../../../shared/identifiers/fields.ts'
 import { indicatorField } from '../../../shared/identifiers/indicator.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
+import { eraseWatchedEmail } from '../../../shared/watches/subject-index.ts'
 import type { Bound } from '../bindings.ts'
 
 export const eraseRoute: Route<Bound> = defineOperation({
@@ -13,6 +14,7 @@ export const eraseRoute: Route<Bound> = defineOperation({
   tag: 'admin',
   path: '/v1/admin/corpus/erase',
   summary: 'Removes one email, source or indicator from the corpus at once. What was published is revoked.',
+  description: "An email also leaves every account's watches, with its findings.",
   input: z.object({
     email: emailField.optional(),
     source: sourceField.optional(),
@@ -21,7 +23,8 @@ export const eraseRoute: Route<Bound> = defineOperation({
   output: z.object({ erased: z.int() }),
   example: { source: 'incident-42' },
   async run({ email, source, indicator }, { env }) {
-    if (email && !source && !indicator) return { erased: await eraseEmail(env, email) }
+    if (email && !source && !indicator)
+      return { erased: (await eraseEmail(env, email)) + (await eraseWatchedEmail(env, email)) }
     if (source && !email && !indicator) return { erased: await eraseSource(env, source) }
     if (indicator && !email && !source) return { erased: await eraseIndicator(env, indicator) }
     throw new Refusal('invalid_request', 'Send exactly one of email, source and indicator.')

@@ -1,12 +1,12 @@
 import * as z from 'zod'
 import { defineOperation } from '../../../shared/http/operation.ts'
+import { cursorField } from '../../../shared/http/paging.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { toIso } from '../../../shared/platform/time.ts'
 import { NOTICE_TYPES } from '../../../shared/webhooks/notices.ts'
-import { DELIVERY_STATUSES, type Delivery, getWebhook } from '../../../shared/webhooks/webhook.ts'
+import { DELIVERY_STATUSES, type Delivery, FORMATS, getWebhook } from '../../../shared/webhooks/webhook.ts'
 import type { Bound } from '../bindings.ts'
-import { cursorField } from '../paging.ts'
 import { requireReceiver } from './registration.ts'
 
 const asCustomer = { access: 'key', tag: 'webhooks' } as const
@@ -45,7 +45,14 @@ export const deliveriesRoute: Route<Bound> = defineOperation({
     cursor: cursorField,
   }),
   output: z.object({
-    webhook: z.object({ url: z.string(), events: z.array(z.enum(NOTICE_TYPES)), disabled: z.boolean() }).nullable(),
+    webhook: z
+      .object({
+        url: z.string(),
+        events: z.array(z.enum(NOTICE_TYPES)),
+        format: z.enum(FORMATS),
+        disabled: z.boolean(),
+      })
+      .nullable(),
     deliveries: z.array(deliverySchema),
     next_cursor: z.string().nullable(),
   }),

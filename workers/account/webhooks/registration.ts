@@ -5,7 +5,7 @@ import { isPublicUrl } from '../../../shared/identifiers/url.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { DAY, SECOND, toIso } from '../../../shared/platform/time.ts'
 import { NOTICE_TYPES } from '../../../shared/webhooks/notices.ts'
-import { getWebhook } from '../../../shared/webhooks/webhook.ts'
+import { FORMATS, getWebhook } from '../../../shared/webhooks/webhook.ts'
 import type { Bound } from '../bindings.ts'
 
 /** The object's answer to something that needs a live registration. */
@@ -38,11 +38,16 @@ export const configureRoute: Route<Bound> = defineOperation({
   tag: 'webhooks',
   summary: "Registers the account's webhook, or clears it with an empty webhook_url.",
   description:
-    'Each call replaces the URL, `events` (all by default) and `authorization`, which is sent as that header. ' +
+    'Each call replaces the URL, `events`, `format` and `authorization`, which is sent as that header. ' +
+    'Without `events`, or with all of them, it also gets the types that are added later. ' +
     'The signing secret stays the same. Clearing discards it, and cancels pending retries.',
   input: z.object({
     webhook_url: webhookUrl,
     events: z.array(z.enum(NOTICE_TYPES)).min(1).nullish(),
+    format: z
+      .enum(FORMATS)
+      .nullish()
+      .describe('`slack` sends a body that a Slack incoming webhook shows as a message.'),
     authorization: z
       .string()
       .max(4096)
@@ -53,6 +58,7 @@ export const configureRoute: Route<Bound> = defineOperation({
     webhook_url: z.string(),
     status: z.enum(['registered', 'cleared']),
     events: z.array(z.enum(NOTICE_TYPES)).optional(),
+    format: z.enum(FORMATS).optional(),
     signing_secret: z.string().optional(),
   }),
   example: { webhook_url: 'https://hooks.example.com/redshank' },
@@ -63,9 +69,16 @@ export const configureRoute: Route<Bound> = defineOperation({
       return { webhook_url, status: 'cleared' as const }
     }
     const events = [...new Set(input.events ?? NOTICE_TYPES)]
-    const receiver = { url: new URL(webhook_url).href, events, authorization: input.authorization?.trim() }
+    const format = input.format ?? 'standard'
+    const chosen = events.length === NOTICE_TYPES.length ? null : events
+    const receiver = {
+      url: new URL(webhook_url).href,
+      events: chosen,
+      format,
+      authorization: input.authorization?.trim(),
+    }
     const secret = await webhook.register(accountId, receiver)
-    return { webhook_url, status: 'registered' as const, events, signing_secret: secret }
+    return { webhook_url, status: 'registered' as const, events, format, signing_secret: secret }
   },
 })
 

@@ -23,7 +23,8 @@ export async function forward(c: RequestContext<Bound>, path: string, input: unk
     body: JSON.stringify(input),
   })
   const isOwn = checkRoutes.some((route) => route.path === path)
-  const response = await (isOwn ? ownChecks.fetch(request, c.env, c.executionCtx) : c.env.METERED.fetch(request))
+  const surface = path.startsWith('/v1/findings/') ? c.env.WATCH : c.env.METERED
+  const response = await (isOwn ? ownChecks.fetch(request, c.env, c.executionCtx) : surface.fetch(request))
   const envelope = await response.json<Envelope>()
   const _meta = {
     'redshank/status': response.status,

@@ -14,7 +14,7 @@ import { logError } from '../../../shared/platform/log.ts'
 import { MINUTE } from '../../../shared/platform/time.ts'
 import type { Bound } from '../bindings.ts'
 import { forward, toolError } from './forward.ts'
-import { describeCheck, scanResultTool } from './tools.ts'
+import { describeCheck, FINDINGS_PER_PAGE, findingsTool, scanResultTool } from './tools.ts'
 
 /** The largest body that any check takes, and room for the message around it. */
 const BODY_LIMIT: BodyLimit = { bytes: 17 * 2 ** 20 }
@@ -51,7 +51,11 @@ function createServer(c: RequestContext<Bound>, principal: Principal): Server {
     const mayRun = (check: string) => isAllowed(principal, { check })
     const offered = (await readListings(c)).filter(({ name, available }) => available && mayRun(name))
     return {
-      tools: [...offered.map(describeCheck), ...(['scan-url', 'scan-file'].some(mayRun) ? [scanResultTool] : [])],
+      tools: [
+        ...offered.map(describeCheck),
+        ...(['scan-url', 'scan-file'].some(mayRun) ? [scanResultTool] : []),
+        ...(isAllowed(principal, 'manage') ? [findingsTool] : []),
+      ],
     }
   })
   server.setRequestHandler('tools/call', ({ params }) => callTool(c, params.name, params.arguments ?? {}))
@@ -73,12 +77,13 @@ async function callTool(
   input: Record<string, unknown>,
 ): Promise<CallToolResult> {
   const path = name === scanResultTool.name ? toResultPath(input.analysis_id) : await findPath(c, name)
+  const body = name === findingsTool.name ? { ...input, limit: FINDINGS_PER_PAGE } : input
   if (!path)
     return toolError('Error 400: analysis_id must be the id that scan-url or scan-file returned.', {
       code: 'invalid_request',
       retryable: false,
     })
-  return forward(c, path, input).catch((error) => {
+  return forward(c, path, body).catch((error) => {
     logError('mcp.forward_failed', error, { request_id: c.get('requestId') })
     return toolError('Error 500: The check could not be reached, or its answer was lost. A retry may help.', {
       code: 'internal',
@@ -88,6 +93,7 @@ async function callTool(
 }
 
 async function findPath(c: RequestContext<Bound>, name: string): Promise<string> {
+  if (name === findingsTool.name) return '/v1/findings/list'
   const isNamed = (listing: CheckListing) => listing.name === name
   const listing = lastListings.find(isNamed) ?? (await readListings(c)).find(isNamed)
   if (!listing) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no such tool. See tools/list.')

@@ -3,6 +3,7 @@ import * as z from 'zod'
 import type { CheckListing } from '../../../shared/http/deployment.ts'
 import { formatUsd, usd } from '../../../shared/platform/money.ts'
 import { scanResultSchema } from '../../../shared/scans/scan.ts'
+import { findingPageSchema, findingQuerySchema } from '../../../shared/watches/schemas.ts'
 import { boundProperties } from './bound.ts'
 import { toObjectSchema } from './object-schema.ts'
 
@@ -34,6 +35,22 @@ export const scanResultTool: Tool = {
   outputSchema: toOutputSchema({ ...z.toJSONSchema(scanResultSchema, { io: 'input' }) }),
   annotations: { readOnlyHint: true },
   _meta: { 'redshank/price-usd': 0, 'redshank/family': 'scans' },
+}
+
+/** A longer page would be shortened to fit a model, and its cursor would then skip findings. */
+export const FINDINGS_PER_PAGE = 25
+
+export const findingsTool: Tool = {
+  name: 'findings',
+  description: [
+    "Lists what the account's watches have found about its staff, domains and wallets, worst first, each with what to do.",
+    'Price: $0.00, free.',
+    'A subject without findings may have had no verdict, or not be watched at all: that is never clean.',
+  ].join('\n'),
+  inputSchema: z.toJSONSchema(findingQuerySchema.omit({ limit: true }), { io: 'input' }) as Tool['inputSchema'],
+  outputSchema: toOutputSchema({ ...z.toJSONSchema(findingPageSchema, { io: 'input' }) }),
+  annotations: { readOnlyHint: true },
+  _meta: { 'redshank/price-usd': 0, 'redshank/family': 'monitoring' },
 }
 
 function toOutputSchema(dataSchema: Record<string, unknown>): Tool['outputSchema'] {
