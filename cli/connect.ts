@@ -1,3 +1,4 @@
+import { type Client, type ClientOptions, createClient } from '../client/index.ts'
 import { type Admin, createAdmin } from './admin.ts'
 import { readEnvironment } from './runtime/settings.ts'
 import { DEFAULT_STATE_DIR, readState } from './runtime/state.ts'
@@ -12,6 +13,10 @@ export interface ServiceFlags {
   json?: boolean
 }
 
+export interface CustomerFlags extends ServiceFlags {
+  key?: string
+}
+
 export function findService({ url, state }: ServiceFlags): string {
   const given = url ?? (readEnvironment().REDSHANK_URL?.trim() || readState(state ?? DEFAULT_STATE_DIR).url)
   if (given === undefined && state !== undefined)
@@ -20,6 +25,20 @@ export function findService({ url, state }: ServiceFlags): string {
   if (!parsed || !/^https?:$/.test(parsed.protocol))
     throw new UsageError(`The service's address must be an http or https URL, such as ${DEFAULT_URL}.`)
   return (parsed.origin + parsed.pathname).replace(/\/+$/, '')
+}
+
+function findApiKey({ key }: CustomerFlags): string | undefined {
+  return (key ?? readEnvironment().REDSHANK_API_KEY)?.trim().replace(/[^!-~]/g, '?')
+}
+
+export function requireApiKey(flags: CustomerFlags): void {
+  if (!findApiKey(flags))
+    throw new UsageError('Give an API key with --key or REDSHANK_API_KEY. `redshank start` prints one.')
+}
+
+/** It has no key if none was given, which is enough to list the checks. */
+export function connectAsCustomer(flags: CustomerFlags, options: Partial<ClientOptions> = {}): Client {
+  return createClient({ ...options, baseUrl: findService(flags), apiKey: findApiKey(flags) })
 }
 
 export function connectAsOperator(flags: ServiceFlags): Admin {

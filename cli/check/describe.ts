@@ -47,7 +47,7 @@ export function describeCheck(check: CheckListing): string[] {
 }
 
 /** A headline, then what went wrong, if anything. With `isFull`, the whole answer too. */
-export function describeResult({ label, outcome, data, scan, error }: Result, isFull: boolean): string[] {
+export function describeResult({ label, outcome, reason, data, scan, error }: Result, isFull: boolean): string[] {
   const missing = ((data?.consulted ?? []) as Consulted[]).filter(({ status }) => status !== 'ok')
   const sources = missing.map(({ source, status }) => `${source} (${status.replace('_', ' ')})`).join(', ')
   const shown = Object.entries({ ...data, ...scan }).filter(([name]) => !BOOKKEEPING.includes(name))
@@ -59,7 +59,7 @@ export function describeResult({ label, outcome, data, scan, error }: Result, is
     ...(isFull ? outline(Object.fromEntries(shown)) : []),
   ]
   return [
-    `${formatOutcome(outcome)}  ${toPrintable(label)}`.trimEnd(),
+    `${formatOutcome(outcome)}  ${toPrintable([label, reason].filter(Boolean).join('  '))}`.trimEnd(),
     ...details.map((line) => `  ${toPrintable(line)}`),
   ]
 }

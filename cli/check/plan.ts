@@ -8,11 +8,14 @@ import type { Value } from './values.ts'
 type Input = Record<string, unknown>
 type Placed = { place: string; text: string; field: Field }
 
-/** One call with `size` values, or a value that is refused without one. */
-export type Job = { label: string } & ({ input: Input; size: number } | { fault: string })
+/** A request with `size` values. */
+export type Call = { input: Input; size: number }
+
+/** One call, or a value that is refused without one. */
+export type Job = { label: string } & (Call | { fault: string })
 
 /** Fields that take a whole file. They may hold a secret, and are not printed back. */
-export const DOCUMENTS: string[] = ['content', 'diff', 'html', 'manifest']
+export const DOCUMENTS: string[] = ['content', 'diff', 'html', 'manifest', 'text']
 
 /** Takes the `FIELD=VALUE` words apart from the plain values. */
 export async function readWords(

@@ -1,24 +1,25 @@
 import pLimit from 'p-limit'
 import { listFields } from '../../client/fields.ts'
-import { type CheckListing, type Client, createClient, RedshankError } from '../../client/index.ts'
+import { type CheckListing, type Client, RedshankError } from '../../client/index.ts'
 import { isManifestName } from '../../shared/engines/lockfiles/formats.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { SECOND } from '../../shared/platform/time.ts'
 import { describeCatalogue, describeCheck, describeResult } from '../check/describe.ts'
+import { Patience } from '../check/patience.ts'
 import { DOCUMENTS, type Job, planJobs, readWords } from '../check/plan.ts'
+import { explain } from '../check/reason.ts'
+import { expandProse, REPORT_CHECK } from '../check/report.ts'
 import { type Result, runJob } from '../check/run-job.ts'
 import { readValues } from '../check/values.ts'
-import { findService, type ServiceFlags } from '../connect.ts'
+import { type CustomerFlags, connectAsCustomer, requireApiKey } from '../connect.ts'
 import { clearProgress, print, showProgress, warn } from '../output.ts'
+import type { ListFlags } from '../read-list.ts'
 import { EXIT } from '../run.ts'
-import { readEnvironment } from '../runtime/settings.ts'
 import { UsageError } from '../usage-error.ts'
 
-interface Flags extends ServiceFlags {
-  key?: string
+interface Flags extends CustomerFlags, ListFlags {
   file?: string
-  column?: string
-  encoding?: string
+  maxWait?: number
   concurrency: number
   timeout: number
   refresh?: boolean
@@ -26,9 +27,9 @@ interface Flags extends ServiceFlags {
 }
 
 export async function check(name: string | undefined, words: string[], flags: Flags): Promise<number> {
-  const { file, column, encoding } = flags
-  const apiKey = (flags.key ?? readEnvironment().REDSHANK_API_KEY)?.trim()
-  const client = createClient({ baseUrl: findService(flags), apiKey: apiKey?.replace(/[^!-~]/g, '?') })
+  const { file, encoding } = flags
+  // Any `Retry-After` is then left to `Patience`, which says that it waits.
+  const client = connectAsCustomer(flags, { maxRetryDelayMs: SECOND - 1 })
   let checks: CheckListing[]
   try {
     checks = await client.listChecks()
@@ -48,7 +49,7 @@ export async function check(name: string | undefined, words: string[], flags: Fl
   // An empty shell variable must not pass for a clean value.
   if (words.length === 0 && !file)
     throw new UsageError(`Give a value to check.\n\n${describeCheck(listing).join('\n')}`)
-  if (!apiKey) throw new UsageError('Give an API key with --key or REDSHANK_API_KEY. `redshank start` prints one.')
+  requireApiKey(flags)
   const fields = listFields(listing)
   // The lines of a requirements.txt would pass for npm packages.
   const isManifest = file && fields.some((field) => field.name === 'manifest') && isManifestName(file)
@@ -57,16 +58,20 @@ export async function check(name: string | undefined, words: string[], flags: Fl
   // Each line would be a call, and a charge.
   if (file && first && DOCUMENTS.includes(first.name))
     throw new UsageError(`${name} takes a file whole. Write ${first.name}=@${file} instead of --file.`)
-  const listed = file && !isManifest ? await readValues(file, fields, column, encoding) : []
-  const jobs = planJobs(fields, given, values.concat(listed))
+  const listed = file && !isManifest ? await readValues(file, fields, flags, name === REPORT_CHECK) : []
+  const jobs = planJobs(fields, given, (name === REPORT_CHECK ? expandProse(values) : values).concat(listed))
   return getExitCode(await runJobs(client, name, jobs, flags))
 }
+
+const WAIT_SECONDS = { value: 30, list: 900 }
 
 type Ending = Pick<Result, 'outcome' | 'status'>
 
 /** Prints each result in the order of the values. After a 401, 402 or 403, nothing more is sent. */
 async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags): Promise<Ending[]> {
-  const settings = { refresh: flags.refresh, deadlineMs: flags.deadline, timeoutMs: flags.timeout * SECOND }
+  const usualWait = flags.file || jobs.length > 1 ? WAIT_SECONDS.list : WAIT_SECONDS.value
+  const patience = new Patience(flags.deadline === undefined ? (flags.maxWait ?? usualWait) : 0)
+  const settings = { patience, refresh: flags.refresh, deadlineMs: flags.deadline, timeoutMs: flags.timeout * SECOND }
   const limit = pLimit(flags.concurrency)
   let blocked: Result | undefined
   const run = async (job: Job) => {
@@ -78,7 +83,7 @@ async function runJobs(client: Client, name: string, jobs: Job[], flags: Flags):
   const endings: Ending[] = []
   for (const [index, { job, pending }] of jobs.map((job) => ({ job, pending: limit(run, job) })).entries()) {
     showProgress(`${name}: ${index} of ${countOf(jobs.length, 'call')}`)
-    const result = await pending
+    const result = await explain(name, await pending)
     printResult(
       result,
       flags,

@@ -1,20 +1,28 @@
 import { InvalidArgumentError } from 'commander'
 import type { Command } from './command.ts'
-import { encodingOption, parseNumber, serviceCommand } from './options.ts'
+import { collect, customerCommand, encodingOption, parseNumber } from './options.ts'
 
 const MOST_CONCURRENCY = 64
 
-export const check: Command = serviceCommand('check', 'Run a check on some values, or list the checks')
+export const check: Command = customerCommand('check', 'Run a check on some values, or list the checks')
   .argument('[name]', 'The check. Alone, it shows its fields')
   .argument('[values...]', 'What to check. FIELD=VALUE sets another field, and FIELD=@PATH reads it from a file')
-  .option('--file <file>', 'Values, one a line or in a column of a table; - is standard input', takeOneFile)
-  .option('--column <name>', 'That column, where its name does not tell')
+  .option(
+    '--file <file>',
+    'Values, one a line or in a column of a table, or a report for bulk-ioc; - is standard input',
+    takeOneFile,
+  )
+  .option('--column <name>', 'That column, where its name does not tell. Of emails or phones, one or more', collect)
   .addOption(encodingOption())
   .option('--concurrency <n>', 'Calls at once', parseConcurrency, 4)
+  .option(
+    '--max-wait <seconds>',
+    'How long to wait out Retry-After without an answer. Default: 900, or 30 for one value',
+    parseNumber,
+  )
   .option('--refresh', 'Do not take a cached verdict')
   .option('--deadline <ms>', 'Answer each call within this time, from 100, without retries', parseNumber)
   .option('--timeout <seconds>', 'How long to wait for a URL or file scan', parseNumber, 600)
-  .option('--key <key>', 'The API key. Default: REDSHANK_API_KEY')
   .addHelpText(
     'after',
     `

@@ -12,6 +12,11 @@ export function serviceCommand(name: string, description: string): Command {
     .option('--json', 'Print JSON')
 }
 
+/** A command that calls the service with an API key. */
+export function customerCommand(name: string, description: string): Command {
+  return serviceCommand(name, description).option('--key <key>', 'The API key. Default: REDSHANK_API_KEY')
+}
+
 /** A command that calls the service with the admin token. */
 export function operatorCommand(name: string, description: string): Command {
   return serviceCommand(name, description).addHelpText(

@@ -106,6 +106,30 @@ describe('a file of values', () => {
     expect(code).toBe(2)
   })
 
+  test('waits out Retry-After, says so, pays once for each value, and gives a reason beside a flag', async () => {
+    const throttled = (status: number, seconds: string) => ({ status, headers: { 'retry-after': seconds } })
+    wire.mishaps = [null, throttled(429, '1'), 'lose', ...Array(4).fill(throttled(502, '1'))]
+    write('emails.txt', [cast.exposedEmail, cast.cleanEmail, cast.exposedEmail].join('\n'))
+    const { code, stdout, stderr } = await redshank('check', 'breach', '--file', 'emails.txt', '--concurrency', '1')
+    expect(stdout).toMatch(/^FLAGGED {2}pat@example.com {2}\w+: In the breach of .* \(and 1 more\)\nCLEAN .*\nFLAGGED/)
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^Waiting 1 s.*2 flagged, 1 clean/s)])
+    expect(await customer.charges()).toHaveLength(2)
+
+    wire.mishaps = [null, throttled(429, '3600')]
+    expect(await redshank('check', 'breach', '--file', write('one.txt', cast.cleanEmail))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Not waiting 3600 s'),
+    })
+  })
+
+  test('may be a report, of which only the indicators are sent', async () => {
+    const report = `Incident notes\n\nDomains\nThe mail linked to hxxps://bad[.]example/login, and dropped setup.exe.\n- ${cast.badIp} (C2)\n`
+    const { code, stdout, stderr } = await runWith({ input: report }, 'check', 'bulk-ioc', '--file', '-')
+    expect(listBodies()).toEqual([{ iocs: [cast.badUrl, cast.badIp] }])
+    expect([code, stderr]).toEqual([1, expect.stringContaining('is a file name: setup.exe')])
+    expect(stdout).toContain(`  ${cast.badUrl}; ${cast.badIp}\n`)
+  })
+
   test('stops sending when the credit runs out', async () => {
     customer = await stack.createCustomer({ credits_usd: 0.1 })
     write('emails.txt', ['a', 'b', 'c', 'd'].map((name) => `${name}@example.org`).join('\n'))
@@ -127,7 +151,9 @@ describe('a file of values', () => {
 
   const read = async (name: string, content: string | Uint8Array, column?: string) => {
     const listing = (await stack.post('/v1/checks')).data.checks.find((one: any) => one.name === name)
-    return (await readValues(write('values', content), listFields(listing), column)).map((one: any) => one.text)
+    return (
+      await readValues(write('values', content), listFields(listing), { column: column ? [column] : undefined })
+    ).map((one: any) => one.text)
   }
 
   test.each([
@@ -140,6 +166,18 @@ describe('a file of values', () => {
     ['a named column', 'email,backup\nx@example.org,pat@example.com\ny@example.org,sam@example.org\n', 'Backup'],
   ])('may be %s', async (_, content, column?: string) => {
     expect(await read('breach', content, column)).toEqual([cast.exposedEmail, cast.cleanEmail])
+  })
+
+  test.each([
+    ['Team,Domain\n#finance,a.example\nSales,b.example\n'],
+    ['a.example ; b.example\n'],
+    ['a.example\nDomain\nb.example\n'],
+    ['Domain (old),Domain (new)\nc.example,a.example\nd.example,b.example\n', 'Domain (new)'],
+  ])('of domains loses none either: %#', async (content, column?: string) => {
+    expect((await read('cert-expiry', content, column)).filter((text) => text !== 'Domain')).toEqual([
+      'a.example',
+      'b.example',
+    ])
   })
 
   test('that is a manifest is sent whole, with its name', async () => {

@@ -1,4 +1,5 @@
 // Our parsers that run without workerd, each with sound input to start from.
+
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
@@ -22,6 +23,7 @@ import { toFields } from '../../shared/engines/signatures/message.ts'
 import { parseSignatures } from '../../shared/engines/signatures/parse-signatures.ts'
 import { Rejection } from '../../shared/engines/signatures/rejection.ts'
 import { createSignatureBase } from '../../shared/engines/signatures/signature-base.ts'
+import { readStaffList } from '../../shared/engines/staff/staff-list.ts'
 import { parseCveId } from '../../shared/identifiers/cve.ts'
 import { parseDomain } from '../../shared/identifiers/domain.ts'
 import { parseEmail } from '../../shared/identifiers/email.ts'
@@ -135,6 +137,20 @@ export const parsers: Record<string, Parser> = {
     samples: ['ip', 'url', 'wallet'].flatMap((kind) => identifiers[kind]).concat('pat@example.com', '2001:db8::/32'),
   },
 
+  'staff list': {
+    samples: [
+      'Staff\nName;Email;Password\n"Doe; Pat";"Pat <pat@example.com>, p@example.org (old)";x\n#it;a_b.example#EXT#@c.example;y\n',
+      '# staff\nE-mail\n- pat@example.com ; sam@example.com # left\n',
+    ],
+    usualBytes: 30 * KIB,
+    traps: [
+      ['a@b.example\n', '\r', 'x'],
+      ['a@b.example\na', ',', 'a'],
+      ['Name,Email\nPat,', 'a <', 'a@b.example'],
+    ],
+    refusals: [InvalidValue],
+    parse: (text) => readStaffList(text, ['email']),
+  },
   'CSV import': {
     ...importer(...samples.tables),
     traps: [
