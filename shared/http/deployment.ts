@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { SUBJECT_KINDS } from '../checks/finding.ts'
 import type { Env } from '../platform/env.ts'
 import { Refusal } from '../platform/errors.ts'
 
@@ -19,6 +20,7 @@ export const checkListingSchema = checkStatusSchema.extend({
   path: z.string(),
   price_usd: z.number(),
   payg_price_usd: z.number().nullable(),
+  watch_subject: z.enum(SUBJECT_KINDS).nullable().describe('What a watch runs it on. Null if it cannot be watched.'),
   example: z.unknown(),
   input_schema: z.record(z.string(), z.unknown()),
   output_schema: z.record(z.string(), z.unknown()),

@@ -9,6 +9,7 @@ import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { toUsd } from '../../shared/platform/money.ts'
 import { getProviderNeed, getTermsWarning, type Provider, providers } from '../../shared/verdicts/sources.ts'
+import { findChecks } from '../../shared/watches/watchable.ts'
 import type { Bound } from './bindings.ts'
 
 const descriptions = new Map<Check, ReturnType<typeof describe>>()
@@ -24,6 +25,7 @@ function describe(check: Check) {
     path: `/v1/metered/${name}`,
     price_usd: toUsd(check.price),
     payg_price_usd: paygPrice === null ? null : toUsd(paygPrice),
+    watch_subject: findChecks([name])[0]?.watch.subject ?? null,
     example,
     input_schema: { ...z.toJSONSchema(check.input, { io: 'input' }) },
     output_schema: { ...z.toJSONSchema(getDataSchema(check), { io: 'input' }) },

@@ -1,12 +1,16 @@
 import type { VNode } from 'preact'
+import type { WebhookSettings } from '../../../client/index.ts'
 import type { NoticeType } from '../../../shared/webhooks/notices.ts'
 import type { CustomerApi } from '../api.ts'
 import { DialogButton, Input } from '../ui/form.tsx'
 import { Badge, Card, Code } from '../ui/layout.tsx'
 
+type Format = NonNullable<WebhookSettings['format']>
+
 export interface Registration {
   url: string
   events: string[]
+  format: Format
   disabled: boolean
 }
 
@@ -21,6 +25,8 @@ const EVENTS: Record<NoticeType, string> = {
   'watch.paused': 'A watch has paused',
 }
 
+const FORMATS: Record<Format, string> = { standard: 'Standard: the event as JSON', slack: 'Slack: a message to read' }
+
 interface EndpointProps {
   api: CustomerApi
   webhook: Registration | null
@@ -28,8 +34,8 @@ interface EndpointProps {
 }
 
 export function Endpoint({ api, webhook, onChange }: EndpointProps): VNode {
-  const save = async ({ url = '', authorization, ...ticked }: Record<string, string>) => {
-    const settings = { webhook_url: url, authorization, events: Object.keys(ticked) }
+  const save = async ({ url = '', format, authorization, ...ticked }: Record<string, string>) => {
+    const settings = { webhook_url: url, format: format as Format, authorization, events: Object.keys(ticked) }
     const { signing_secret = '' } = await api.account.configureWebhook(settings)
     return (
       <>
@@ -70,6 +76,7 @@ export function Endpoint({ api, webhook, onChange }: EndpointProps): VNode {
         onDone={onChange}
       >
         <Input label="URL" name="url" type="url" initial={webhook?.url} hint="A public https address." required />
+        <Input label="Format" name="format" choices={FORMATS} initial={webhook?.format ?? 'standard'} />
         <Input
           label="Authorization header"
           name="authorization"
@@ -95,6 +102,7 @@ export function Endpoint({ api, webhook, onChange }: EndpointProps): VNode {
       {webhook?.disabled && <p class="caution">It answered 410, so nothing is sent. Save it again to switch it on.</p>}
       {webhook && (
         <p class="actions">
+          {webhook.format === 'slack' && <Badge tone="accent">Slack format</Badge>}
           {webhook.events.map((type) => (
             <Badge key={type}>{type}</Badge>
           ))}
