@@ -19,7 +19,7 @@ const attribution = { malware: redactText, actor: redactText, reference: redactT
 
 const redactSources = (list: string) => JSON.stringify((JSON.parse(list) as string[]).map(source))
 
-/** Publications come after the sightings that they are made from. */
+/** Publications come after the sightings that they are made from, and events after those. */
 const tables: Record<string, Table> = {
   sessions: {
     key: ['rowid'],
@@ -44,6 +44,7 @@ const tables: Record<string, Table> = {
       sources: redactSources,
     },
   },
+  events: { key: ['rowid'], texts: { source } },
 }
 
 /** Works for some seconds, and goes on from there when it is called again. */

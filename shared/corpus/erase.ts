@@ -1,6 +1,7 @@
 import type { Indicator } from '../identifiers/indicator.ts'
 import type { Env } from '../platform/env.ts'
 import { getVault } from '../platform/vault.ts'
+import { dropEmptyEvents } from './indicators/events.ts'
 import { getKeys, getUrlSpellings, isPersonal } from './indicators/keys.ts'
 import { settlePublications } from './indicators/publish.ts'
 import { requireDataKeys } from './keyed.ts'
@@ -48,6 +49,7 @@ export async function eraseSource(env: Env<'CORPUS'>, source: string): Promise<n
     .bind(JSON.stringify(parts), source)
     .run()
   let erased = await eraseSightings(env, 'source = ?1', source)
+  await env.CORPUS.prepare(dropEmptyEvents('source = ?1')).bind(source).run()
   for (const { table } of Object.values(stores)) {
     if (table) erased += await eraseRows(env, table, 'source = ?1', source)
   }

@@ -44,3 +44,8 @@ export const RESTRICTED_RANK: number = toTlpRank('amber')
 export function isRestricted(level: Tlp | undefined): boolean {
   return toTlpRank(level) >= RESTRICTED_RANK
 }
+
+/** An SQL aggregate: the rank of what is made of several published rows. It is GREEN if one is, and CLEAR only if all are. */
+export function selectSharedRank(column: string): string {
+  return `iif(max(${column}) = ${toTlpRank('green')}, max(${column}), min(${column}))`
+}

@@ -26,6 +26,7 @@ export const STATUSES: Record<number, [string, string]> = {
   200: ['Success', 'The answer.'],
   202: ['Accepted', 'Accepted, with nothing to return.'],
   303: ['SeeOther', 'Go on to the address in `Location`.'],
+  304: ['NotModified', 'The copy that `If-None-Match` names is current.'],
   400: ['BadRequest', 'The request is malformed or past a limit. The error names the field.'],
   401: ['Unauthorised', 'The key or token is missing, wrong or revoked.'],
   402: ['PaymentRequired', 'Nothing covers the call. Top up at `topup_url`, or on a pay-per-call route, pay.'],
@@ -39,13 +40,17 @@ export const STATUSES: Record<number, [string, string]> = {
   429: ['Throttled', 'A provider throttled us, or a daily cap is used up. Wait for `Retry-After`.'],
   500: ['ServerError', 'A fault on our side, or data that was never loaded. There is no verdict.'],
   502: ['ProviderFailed', 'A provider failed or is not configured. There is no verdict.'],
-  503: ['Unavailable', 'There is no answer to give at present, as when a carrier has no swap data.'],
+  503: [
+    'Unavailable',
+    'There is no answer to give at present, as when a carrier has no swap data or a list was never loaded.',
+  ],
 }
 
 export const PATH_PARAMETERS: Record<string, { description: string; example?: string }> = {
   analysis_id: { description: 'As the scan returned it.' },
   collection: { description: "The collection's id, or its alias.", example: 'iocs' },
   id: { description: 'As the call that made it returned it.' },
+  filters: { description: 'Segments of the form `name:value`, parted by slashes.', example: 'type:domain' },
   token: { description: 'From the emailed link.' },
   object: { description: 'A STIX identifier.' },
 }

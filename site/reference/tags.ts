@@ -18,7 +18,11 @@ const SECTIONS: Record<string, [title: string, description: string]> = {
   events: ['Events', 'What we post to your webhook, signed as the Standard Webhooks specification lays down.'],
   reports: ['Reports', 'Results as pages that you can share.'],
   taxii: ['TAXII', 'The indicator corpus as STIX 2.1 over TAXII 2.1. Each path also takes its closing slash.'],
-  misp: ['MISP', "The indicator corpus through MISP's attribute search, in MISP's own shapes."],
+  misp: ['MISP', "The indicator corpus through MISP's attribute and event searches, in MISP's own shapes."],
+  lists: [
+    'Lists',
+    'The indicator corpus as plain text, for firewalls and resolvers. The key may come by Basic authentication.',
+  ],
   'pay-per-call': ['Pay per call', 'The checks without a key: get the 402, pay it over x402, and send the call again.'],
   admin: ['Operator', 'Accounts, the corpus and feeds, for whoever runs the service.'],
   service: ['Service', 'What this deployment can answer.'],

@@ -8,7 +8,7 @@ export const COLLECTION = '/v1/intel/taxii/collections/iocs/'
 
 export type Subscriber = Awaited<ReturnType<typeof subscribe>>
 
-/** A customer on an intelligence plan, who reads the two feeds. */
+/** A customer on an intelligence plan, who reads the feeds. */
 export async function subscribe(stack: Stack) {
   const { key } = await stack.createCustomer({ plan: 'intel_499' })
 
@@ -34,7 +34,16 @@ export async function subscribe(stack: Stack) {
   const search = (filters: unknown, query = '') =>
     stack.post(`/v1/intel/misp/attributes/restSearch${query}`, filters, { authorization: key })
 
-  return { key, get, getObjects, follow, search }
+  const searchEvents = (filters: unknown) =>
+    stack.post('/v1/intel/misp/events/restSearch', filters, { authorization: key })
+
+  async function getList(file: string, headers = {}) {
+    const authorization = `Basic ${btoa(`firewall:${key}`)}`
+    const response = await fetch(`${stack.url}/v1/intel/lists/${file}`, { headers: { authorization, ...headers } })
+    return { status: response.status, headers: response.headers, body: await response.text() }
+  }
+
+  return { key, get, getObjects, follow, search, searchEvents, getList }
 }
 
 export function compileOasisIndicatorSchema() {

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest'
-import { searchAttributes } from '../../workers/intel/misp/search.ts'
+import { searchAttributes } from '../../workers/intel/misp/attribute-search.ts'
 import { parseSearch } from '../../workers/intel/misp/search-request.ts'
 import { useStack } from '../support/use-stack.ts'
 import { connect } from './direct.ts'
@@ -88,9 +88,15 @@ test.each([
   [{ category: 'Payload delivery' }, [hash]],
   [{ tags: { AND: ['%Wren%', '%Heron%'] } }, [ip]],
   [{ tags: '!redshank:source="two"' }, [ip, domain]],
-  [{ eventid: 2 }, []],
+  [{ eventid: 2 }, [ip, domain]],
+  [{ eventid: 99 }, []],
   [{ eventid: '1', to_ids: 1, published: true, last: '1h', from: '2020-01-01', value: null }, all],
-  [{ to_ids: false }, []],
+  [{ to_ids: false }, [erased]],
+  [{ to_ids: false, deleted: 0 }, []],
+  [{ value: 'www.login.bad.example' }, [domain]],
+  [{ value: url.replace('https', 'http') }, [url]],
+  [{ date: '1d', enforceWarninglist: true, includeNews: 1, requested_attributes: ['value'] }, all],
+  [{ date: ['2020-01-01', '2020-01-31'] }, []],
   [{ published: 0 }, []],
   [{ to: '2020-01-01' }, []],
   [{ timestamp: ['2d', '1d'] }, []],
@@ -103,7 +109,9 @@ test.each([
 
 test.each([
   [{ org: 'CIRCL' }, 'org'],
-  [{ enforceWarninglist: 1 }, 'enforceWarninglist'],
+  [{ org: 1 }, 'org'],
+  [{ analysis: 0 }, 'analysis'],
+  [{ valeu: domain }, 'valeu'],
   [{ returnFormat: 'snort' }, 'returnFormat'],
   [{ order: 'value' }, 'order'],
   [{ timestamp: 'last week' }, 'timestamp'],
@@ -122,7 +130,7 @@ test("refusals have MISP's shape", async () => {
   const personal = await stack.createCustomer()
   expect(await stack.post(path, {}, { authorization: 'wrong' })).toMatchObject({ status: 401, body: { url: path } })
   expect((await stack.post(path, {}, { 'x-misp-auth': personal.key })).status).toBe(403)
-  expect((await stack.post('/v1/intel/misp/events/restSearch')).body.message).toContain('controller="attributes"')
+  expect((await stack.post('/v1/intel/misp/objects/restSearch')).body.message).toContain('events/restSearch')
 })
 
 test('without a limit every match comes, however many', async () => {
@@ -138,10 +146,11 @@ test('without a limit every match comes, however many', async () => {
 test('a search by value or uuid goes straight to its rows, and one by time to its period', async () => {
   const { env, explain } = await connect(stack)
   for (const filters of [{ value: domain }, { uuid: crypto.randomUUID() }, { timestamp: '1d', limit: 1 }]) {
-    await searchAttributes(env, parseSearch({}, filters))
+    await searchAttributes(env, parseSearch(filters), '')
   }
   const ways = (await explain()).flatMap(({ step }) => /^(?:SEARCH|SCAN) p\b(?:.*\((.*)\))?/.exec(step)?.slice(1) ?? [])
-  expect(ways).toEqual(['rowid=?', 'rowid=?', 'rowid>? AND rowid<?'])
+  expect(ways.filter((way) => !way)).toEqual([])
+  expect(ways.filter((way) => way.startsWith('rowid'))).toEqual(['rowid=?', 'rowid=?', 'rowid=?', 'rowid>?'])
 })
 
 test('a search by pattern is paged rightly across the short queries that it is made of', async () => {

@@ -13,8 +13,13 @@ const secret = { malware: 'Nightjar', threat_actor: 'Shrike', reference: 'case-7
 
 /** All that a new subscriber can read. */
 async function readFeeds(): Promise<string> {
-  const replies = await Promise.all([siem.getObjects(), siem.search({ deleted: [0, 1] })])
-  expect(replies.map(({ status }) => status)).toEqual([200, 200])
+  const replies = await Promise.all([
+    siem.getObjects(),
+    siem.search({ deleted: [0, 1] }),
+    siem.searchEvents({ deleted: [0, 1] }),
+    siem.getList('domains.txt'),
+  ])
+  expect(replies.map(({ status }) => status)).toEqual([200, 200, 200, 200])
   return JSON.stringify(replies.map(({ body }) => body))
 }
 

@@ -19,6 +19,9 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
   const addKey = async () => ({ key_id: (await customer.post('/v1/account/keys/create')).data.key_id })
   const read = (path: string) => fetch(stack.url + path, { headers: { 'x-rs-api-key': customer.key } })
   const { objects } = (await (await read('/v1/intel/taxii/collections/iocs/objects/')).json()) as any
+  // Each list must have been loaded.
+  const records = ['203.0.113.77', '2001:db8::77'].map((value) => ({ value }))
+  await stack.admin('corpus/import', { kind: 'indicator', source: 'lists', records })
   const other = { customer_id: (await stack.createCustomer()).id }
   const payment = crypto.randomUUID()
   await stack.query(
@@ -47,6 +50,7 @@ export async function makeFixtures(stack: Stack, customer: Customer): Promise<Fi
       analysis_id: (await customer.check('scan-url', { url: cast.badUrl })).data.analysis_id,
       id: (await share()).report_id,
       collection: 'iocs',
+      filters: 'type:domain',
       object: objects[0].id,
       file: /assets\/([^"]+\.js)/.exec(await (await read('/')).text())?.[1] ?? '',
       token: /signup\/(\w+)/.exec(stack.emails[0]?.text ?? '')?.[1] ?? '',

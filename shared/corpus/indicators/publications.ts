@@ -33,8 +33,13 @@ export interface Selection {
   columns?: string[]
 }
 
+/** Whether the publication `p` is listed now. */
+export const IS_ACTIVE = "(p.live AND p.valid_until > unixepoch('subsec') * 1000)"
+
 const toSql = (where: Condition[]) => where.map(([sql]) => `(${sql})`).join(' AND ') || 'true'
 const toValues = (where: Condition[]) => where.flatMap(([, ...values]) => values)
+
+export const joinConditions = (where: Condition[]): Condition => [toSql(where), ...toValues(where)]
 
 /** Publications in the order of their date added. */
 export async function listPublications<Extra>(
@@ -65,20 +70,33 @@ export function findLastWithin(
     .first<number>('added_at')
 }
 
-/** A version 4 UUID whose last group is the indicator's id, so that finding it needs no index of random values. */
+/** The digit that starts a UUID's fourth group. It keeps those of events and indicators apart. */
+const VARIANTS = { indicator: '8', event: '9' }
+type UuidKind = keyof typeof VARIANTS
+
+/** A version 4 UUID whose last group is a row's id, so that finding it needs no index of random values. */
+export function writeUuid(nonce: string, id: number, kind: UuidKind): string {
+  const last = id.toString(16).padStart(12, '0')
+  return `${nonce.slice(0, 8)}-${nonce.slice(8, 12)}-4${nonce.slice(12, 15)}-${VARIANTS[kind]}${nonce.slice(15)}-${last}`
+}
+
+/** The id and the nonce of each text that is a UUID of that kind. */
+export function readUuids(texts: string[], kind: UuidKind): [id: number, nonce: string][] {
+  const form = new RegExp(`^(\\w{8})-(\\w{4})-4(\\w{3})-${VARIANTS[kind]}(\\w{3})-([0-9a-f]{12})$`)
+  return texts.flatMap((text): [number, string][] => {
+    const groups = form.exec(text.toLowerCase())?.slice(1)
+    return groups ? [[Number(`0x${groups.pop()}`), groups.join('')]] : []
+  })
+}
+
 export function toUuid({ nonce, indicator_id }: Publication): string {
-  const id = indicator_id.toString(16).padStart(12, '0')
-  return `${nonce.slice(0, 8)}-${nonce.slice(8, 12)}-4${nonce.slice(12, 15)}-8${nonce.slice(15)}-${id}`
+  return writeUuid(nonce, indicator_id, 'indicator')
 }
 
 export function hasUuid(uuids: string[]): Condition {
-  const pairs = uuids.flatMap((uuid) => {
-    const groups = /^(\w{8})-(\w{4})-4(\w{3})-8(\w{3})-([0-9a-f]{12})$/.exec(uuid.toLowerCase())?.slice(1)
-    return groups ? [[Number(`0x${groups.pop()}`), groups.join('')]] : []
-  })
   const versions = `SELECT added_at FROM json_each(?) pair
     CROSS JOIN publications ON indicator_id = pair.value ->> 0 AND nonce = pair.value ->> 1`
-  return [`added_at IN (${versions})`, JSON.stringify(pairs)]
+  return [`added_at IN (${versions})`, JSON.stringify(readUuids(uuids, 'indicator'))]
 }
 
 /** Publications of the indicators that have one of these keys now. */

@@ -1,6 +1,8 @@
 import type { Env } from '../../platform/env.ts'
 import { DAY } from '../../platform/time.ts'
-import { RESTRICTED_RANK, toTlpRank } from '../tlp.ts'
+import { RESTRICTED_RANK, selectSharedRank } from '../tlp.ts'
+import { FILE_EVENTS } from './events.ts'
+import { MARK_CHANGED_LISTS } from './lists.ts'
 
 /** An indicator without an expiry is published as valid for this long, and renewed before that runs out. */
 const LEASE = 365 * DAY
@@ -11,18 +13,16 @@ export const ENDED_RETENTION: number = 90 * DAY
 
 // The time is read inside the transaction and never goes back, so the order of dates is the order of commits.
 const RESERVE_TICKS = `UPDATE clock
-  SET tick = max(tick, CAST(unixepoch('subsec') * 1000000 AS INTEGER)) + (SELECT count(*) FROM unsettled)`
+  SET tick = max(tick, CAST(unixepoch('subsec') * 1000000 AS INTEGER)) + (SELECT count(*) FROM unsettled)
+  WHERE EXISTS (SELECT 1 FROM unsettled)`
 
 const NEXT_TICK = '(SELECT tick - (SELECT count(*) FROM unsettled) FROM clock) + row_number() OVER ()'
 
 const PUBLISHED = 's.indicator_id = u.indicator_id AND s.publish AND s.expires_at > ?1'
 
-/** An object names all its sources, so it is GREEN if one of them is, and CLEAR only if all are. */
-const MARKING = `iif(max(s.tlp) = ${toTlpRank('green')}, max(s.tlp), min(s.tlp))`
-
 const PUBLISH = `WITH said AS (
     SELECT u.indicator_id, json_group_array(s.source) AS sources, max(s.malware) AS malware, max(s.actor) AS actor,
-      max(s.reference) AS reference, max(s.confidence) AS confidence, ${MARKING} AS tlp,
+      max(s.reference) AS reference, max(s.confidence) AS confidence, ${selectSharedRank('s.tlp')} AS tlp,
       min(min(coalesce(s.first_seen, s.listed_at), s.listed_at)) AS valid_from,
       min(s.expires_at) AS first_end, max(s.expires_at) AS last_end
     FROM unsettled u CROSS JOIN sightings s ON ${PUBLISHED} GROUP BY u.indicator_id
@@ -77,5 +77,7 @@ export function settlePublications(env: Env<'CORPUS'>, now: number, { revoke = f
     reserve,
     env.CORPUS.prepare(PUBLISH).bind(now),
     env.CORPUS.prepare('DELETE FROM unsettled'),
+    env.CORPUS.prepare(MARK_CHANGED_LISTS),
+    env.CORPUS.prepare(FILE_EVENTS),
   ]
 }

@@ -2,6 +2,7 @@ import type { Env } from '../../platform/env.ts'
 import { DAY } from '../../platform/time.ts'
 import { bindRows } from '../bulk.ts'
 import { NEVER } from '../rows.ts'
+import { dropEmptyEvents } from './events.ts'
 import { LAST_SEEN } from './hit.ts'
 import { ENDED_RETENTION, settlePublications } from './publish.ts'
 
@@ -60,5 +61,7 @@ export async function maintainCorpus(env: Env<'CORPUS'>): Promise<void> {
       now - ARRIVAL_RETENTION,
       `DELETE FROM arrivals WHERE seq < (SELECT min(seq) FROM arrivals) + ${STEP} AND arrived_at < ?1`,
     ),
+    env.CORPUS.prepare(dropEmptyEvents('last_at < (SELECT min(added_at) FROM publications)')),
+    at(now, 'DELETE FROM bookmarks WHERE expires_at < ?1'),
   ])
 }

@@ -32,7 +32,10 @@ ${sections.map(renderSection)}</main></div>`
 
 function renderSidebar(sections: Section[], assets: AssetPaths): Markup {
   const renderLink = ({ operationId, path, method }: Endpoint) => {
-    const name = path.replace(/^\/v1\/(metered\/|payg\/|admin\/|account\/|webhook\/|intel\/(taxii\/|misp\/)?)?/, '')
+    const name = path.replace(
+      /^\/v1\/(metered\/|payg\/|admin\/|account\/|webhook\/|intel\/(taxii\/|misp\/|lists\/)?)?/,
+      '',
+    )
     return html`<a href="#${operationId}">${!['POST', 'EVENT'].includes(method) && html`<small>${method}</small> `}${name}</a>`
   }
   return html`<header class="sidebar">

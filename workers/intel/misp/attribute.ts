@@ -1,17 +1,8 @@
 import * as z from 'zod'
-import { type Publication, toUuid } from '../../../shared/corpus/indicators/publications.ts'
+import { IS_ACTIVE, type Publication, toUuid } from '../../../shared/corpus/indicators/publications.ts'
 import { TLP_LEVELS } from '../../../shared/corpus/tlp.ts'
 import { toIso } from '../../../shared/platform/time.ts'
-
-/** Every attribute belongs to this one event. */
-export const EVENT = {
-  id: '1',
-  uuid: 'b3d5e0c4-71a9-4f26-8e3b-0a9c6d27f415',
-  info: 'Redshank indicators of compromise',
-  org_id: '1',
-  orgc_id: '1',
-  distribution: '0',
-}
+import { tagSchema, toTag } from './event.ts'
 
 export const CATEGORIES: Record<string, string[]> = {
   'Network activity': ['ip-dst', 'domain', 'url'],
@@ -28,8 +19,6 @@ export const TYPE = `CASE WHEN p.type IN ('ip', 'cidr') THEN 'ip-dst' WHEN p.typ
 export const CATEGORY: string = `CASE ${TYPE} ${Object.entries(CATEGORIES)
   .flatMap(([category, types]) => types.map((type) => `WHEN '${type}' THEN '${category}'`))
   .join(' ')} END`
-
-export const IS_ACTIVE = "(p.live AND p.valid_until > unixepoch('subsec') * 1000)"
 
 export const TAGS = `SELECT 'redshank:source="' || value || '"' AS name FROM json_each(p.sources)
   UNION ALL SELECT 'redshank:malware="' || p.malware || '"' WHERE p.malware IS NOT NULL
@@ -59,14 +48,13 @@ export const attributeSchema = z.object({
   timestamp: z.string(),
   first_seen: z.string(),
   distribution: z.string(),
-  Event: z.record(z.string(), z.string()),
-  Tag: z.array(z.object({ name: z.string() })),
+  Tag: z.array(tagSchema),
 })
 
-export function toAttribute(row: AttributeRow): z.infer<typeof attributeSchema> {
+export function toAttribute(row: AttributeRow, eventId: string): z.infer<typeof attributeSchema> {
   return {
     id: String(row.indicator_id),
-    event_id: EVENT.id,
+    event_id: eventId,
     object_id: '0',
     uuid: toUuid(row),
     type: row.misp_type,
@@ -79,7 +67,6 @@ export function toAttribute(row: AttributeRow): z.infer<typeof attributeSchema> 
     first_seen: toIso(row.valid_from),
     // MISP's code for "as the event".
     distribution: '5',
-    Event: EVENT,
-    Tag: (JSON.parse(row.tags) as string[]).map((name) => ({ name })),
+    Tag: (JSON.parse(row.tags) as string[]).map(toTag),
   }
 }

@@ -3,10 +3,12 @@ import { admitToFeeds } from '../../../shared/http/auth.ts'
 import { readJson } from '../../../shared/http/body.ts'
 import type { Route } from '../../../shared/http/route.ts'
 import type { Bound } from '../bindings.ts'
-import { attributeSchema, CATEGORIES, EVENT } from './attribute.ts'
+import { attributeSchema, CATEGORIES } from './attribute.ts'
+import { searchAttributes } from './attribute-search.ts'
+import { eventHeadSchema, eventSchema, ORGANISATION } from './event.ts'
+import { searchEvents } from './event-search.ts'
 import { errorSchema, NO_STORE } from './replies.ts'
-import { searchAttributes } from './search.ts'
-import { parseSearch, searchSchema } from './search-request.ts'
+import { gatherMembers, parseSearch, searchSchema } from './search-request.ts'
 
 const ROOT = '/v1/intel/misp/'
 /** The release of MISP whose API this follows. */
@@ -30,26 +32,41 @@ function defineOpeningCall(path: string, summary: string, answer: object): Route
   }
 }
 
+/** A search, and the same with filters in its path. */
+function defineSearch(controller: string, search: typeof searchAttributes, response: z.ZodType): Route<Bound>[] {
+  const route: Route<Bound> = {
+    ...asMisp,
+    methods: ['POST', 'GET'],
+    path: `${ROOT}${controller}/restSearch`,
+    summary: `Searches the published indicators as MISP ${controller}, the oldest timestamp first.`,
+    body: { schema: searchSchema, example: { returnFormat: 'json', type: 'domain', timestamp: '7d', limit: 100 } },
+    replies: { 200: { schema: z.object({ response }) }, ...failures },
+    async handle(c) {
+      const { keyId } = await admitToFeeds(c)
+      const sent = gatherMembers(c.req.query(), c.req.param('filters') ?? '', await readJson(c.req.raw))
+      const filters = Object.keys(searchSchema.shape).map((name) => (name === 'page' ? null : sent[name]))
+      return search(c.env, parseSearch(sent), JSON.stringify([keyId, controller, filters]))
+    },
+  }
+  const summary = `Searches ${controller} by filters in the path, such as value:203.0.113.9/type:ip-dst.`
+  return [route, { ...route, path: `${route.path}/:filters`, summary }]
+}
+
 const defaults = Object.entries(CATEGORIES).flatMap(([category, types]) =>
   types.map((type) => [type, { default_category: category, to_ids: 1 }] as const),
 )
 
 export const mispRoutes: Route<Bound>[] = [
-  {
-    ...asMisp,
-    methods: ['POST', 'GET'],
-    path: `${ROOT}attributes/restSearch`,
-    summary: 'Searches the published indicators as MISP attributes, the oldest timestamp first.',
-    body: { schema: searchSchema, example: { returnFormat: 'json', type: 'domain', timestamp: '7d', limit: 100 } },
-    replies: {
-      200: { schema: z.object({ response: z.object({ Attribute: z.array(attributeSchema) }) }) },
-      ...failures,
-    },
-    async handle(c) {
-      await admitToFeeds(c)
-      return searchAttributes(c.env, parseSearch(c.req.query(), await readJson(c.req.raw)))
-    },
-  },
+  ...defineSearch(
+    'attributes',
+    searchAttributes,
+    z.object({ Attribute: z.array(attributeSchema.extend({ Event: eventHeadSchema.catchall(z.string()) })) }),
+  ),
+  ...defineSearch(
+    'events',
+    searchEvents,
+    z.array(z.object({ Event: eventSchema.extend({ Attribute: z.array(attributeSchema).optional() }) })),
+  ),
   defineOpeningCall('servers/getVersion', 'Gives the version of the MISP API.', {
     version: VERSION,
     pymisp_recommended_version: VERSION,
@@ -59,7 +76,7 @@ export const mispRoutes: Route<Bound>[] = [
   }),
   defineOpeningCall('servers/getPyMISPVersion', 'Gives the recommended version of PyMISP.', { version: VERSION }),
   defineOpeningCall('users/view/me', 'Describes the caller as a read-only user.', {
-    User: { id: '1', org_id: EVENT.org_id, role_id: '1', email: 'subscriber@redshank.invalid' },
+    User: { id: '1', org_id: ORGANISATION.id, role_id: '1', email: 'subscriber@redshank.invalid' },
     Role: { id: '1', name: 'Read Only', perm_auth: true, perm_add: false, perm_site_admin: false },
     UserSetting: {},
   }),

@@ -2,12 +2,19 @@ import * as z from 'zod'
 import { parseInput } from '../../../shared/identifiers/validate.ts'
 import { Refusal } from '../../../shared/platform/errors.ts'
 import { DAY, HOUR, MINUTE, parseTimestamp, SECOND } from '../../../shared/platform/time.ts'
-import { termsField } from './terms.ts'
+import { readPathFilters } from './path-filters.ts'
+import { countPatterns, termsField } from './terms.ts'
 
-/** MISP's filters that mean nothing here. Ignoring one would return rows that the caller meant to exclude. */
+/** MISP's filters that mean nothing here, and could pass for a flag. Ignoring one would return what was to be left out. */
 const UNSUPPORTED_FILTERS = `org org_id orgc_id object_relation object_name object_template_uuid quickFilter searchall
-  eventinfo event_tags threat_level_id analysis sharinggroup distribution first_seen last_seen date id value1 value2
-  comment enforceWarninglist excludeDecayed score attackGalaxy`.split(/\s+/)
+  eventinfo event_tags threat_level_id analysis sharinggroup distribution first_seen last_seen id value1 value2 comment
+  excludeDecayed score attackGalaxy event_ids is_extended is_extension extended extending protected`.split(/\s+/)
+
+/** Members of MISP's that are no flags and filter nothing. */
+const IGNORED = ['requested_attributes', 'decayingModel', 'modelOverrides']
+
+/** No index serves a pattern, so each is tried on every row. */
+const MOST_PATTERNS = 20
 
 const AGE_UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: SECOND }
 
@@ -41,12 +48,22 @@ const period = z.union(
   'must be epoch seconds, an age such as 7d, a date, or a list of two of them',
 )
 
+/** In epoch ms, up to but not including its end. */
+export interface Period {
+  start?: number | undefined
+  end?: number | undefined
+}
+
+export function toWholeDays({ start, end }: Period): Period {
+  return { start: start && Math.floor(start / DAY) * DAY, end: end && Math.ceil(end / DAY) * DAY }
+}
+
 export const searchSchema = z
   .object({
     returnFormat: z.enum(['json', 'text']),
     page: count,
     limit: count,
-    order: z.string().regex(/^(Attribute\.)?timestamp( +(asc|desc))?$/i, 'must be timestamp or timestamp desc'),
+    order: z.string().regex(/^((Attribute|Event)\.)?timestamp( +(asc|desc))?$/i, 'must be timestamp or timestamp desc'),
     value: termsField,
     type: termsField,
     category: termsField,
@@ -59,11 +76,14 @@ export const searchSchema = z
     published: flags,
     from: moment,
     to: moment,
+    date: period.transform(toWholeDays),
     last: period,
     timestamp: period,
     attribute_timestamp: period,
     event_timestamp: period,
     publish_timestamp: period,
+    metadata: flag.describe('Events come without their attributes.'),
+    enforceWarninglist: flag.describe('Always so: the corpus does not keep what its warning lists protect.'),
   })
   .partial()
 
@@ -71,16 +91,34 @@ export type Search = z.output<typeof searchSchema>
 
 const members = z.record(z.string(), z.unknown())
 
-/** The body, which older clients wrap in `request`, wins over the query string. */
-export function parseSearch(query: object, body: unknown): Search {
+export function countSearchPatterns({ value, type, category, tags, tag }: Search): number {
+  return [value, type, category, tags, tag].reduce((sum, terms) => sum + countPatterns(terms), 0)
+}
+
+/** The body, which older clients wrap in `request`, wins over the path, and that over the query string. */
+export function gatherMembers(query: object, path: string, body: unknown): Record<string, unknown> {
   const outer = parseInput(members, body)
-  const sent = Object.entries({ ...query, ...parseInput(members, outer.request ?? outer) }).filter(
-    ([, value]) => value !== null && value !== '',
+  const sent = { ...query, ...readPathFilters(path), ...parseInput(members, outer.request ?? outer) }
+  return Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null && value !== ''))
+}
+
+export function parseSearch(sent: Record<string, unknown>): Search {
+  const refused = Object.entries(sent).find(
+    ([name, value]) => !(Object.hasOwn(searchSchema.shape, name) || isIdle(name, value)),
   )
-  // Clients send many of these switched off.
-  const refused = sent.find(
-    ([name, value]) => UNSUPPORTED_FILTERS.includes(name) && flag.safeParse(value).data !== false,
-  )
-  if (refused) throw new Refusal('invalid_request', `The filter ${refused[0]} is not supported.`)
-  return parseInput(searchSchema, Object.fromEntries(sent))
+  if (refused) throw new Refusal('invalid_request', `The filter ${refused[0].slice(0, 60)} is not supported.`)
+  const search = parseInput(searchSchema, sent)
+  if (countSearchPatterns(search) > MOST_PATTERNS) {
+    throw new Refusal('invalid_request', `A search may hold at most ${MOST_PATTERNS} terms with %. Split it.`)
+  }
+  return search
+}
+
+/** Whether a member that we do not read leaves the matches as they are. Clients send many filters switched off. */
+function isIdle(name: string, value: unknown): boolean {
+  if (IGNORED.includes(name) || (Array.isArray(value) && value.length === 0)) return true
+  // There 0 is the stage "initial".
+  if (name === 'analysis') return false
+  const isOn = flag.safeParse(value).data
+  return UNSUPPORTED_FILTERS.includes(name) ? isOn === false : isOn !== undefined
 }
