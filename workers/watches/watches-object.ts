@@ -30,6 +30,7 @@ import type {
 import type { Bound } from './bindings.ts'
 
 const AFTER_FAILURE = 3 * SECOND
+const MOST_CRASHES = 3
 
 /** One account's watches and findings. Its alarm is the runner's clock. */
 export class WatchesObject extends DurableObject<Env<Bound>> implements WatchesStub {
@@ -105,7 +106,9 @@ export class WatchesObject extends DurableObject<Env<Bound>> implements WatchesS
     })
   }
 
-  override async alarm(): Promise<void> {
+  override async alarm(info?: AlarmInvocationInfo): Promise<void> {
+    // The platform gives up on an alarm that has crashed six times, and the watches would then stand still for good.
+    if ((info?.retryCount ?? 0) >= MOST_CRASHES) return this.ctx.storage.setAlarm(Date.now() + AFTER_FAILURE)
     const outcomes = [
       await this.#runner.takeStep().then(() => true, report('watch.step_failed')),
       await this.#inTurn(() => this.#tell()).then(() => true, report('watch.tell_failed')),
