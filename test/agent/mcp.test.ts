@@ -2,6 +2,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { cast } from '../../simulator/cast.ts'
 import { useStack } from '../support/use-stack.ts'
+import { createWatch } from '../watches/support.ts'
 
 const stack = useStack({ seed: true, settings: { TWILIO_AUTH_TOKEN: '' } })
 
@@ -19,6 +20,16 @@ async function connect(revision = '2026-07-28', account = {}) {
   const call = (name: string, input: object): Promise<any> => client.callTool({ name, arguments: { ...input } })
   return { customer, client, tools, call }
 }
+
+test('findings can be read, and cost nothing', async () => {
+  const { call, customer } = await connect()
+  const watch = await createWatch(customer, { subjects: [cast.exposedEmail] })
+  await watch.idle()
+  const { structuredContent } = await call('findings', { status: 'open' })
+  expect(structuredContent.findings).toHaveLength(2)
+  expect(structuredContent.findings).toEqual(await watch.findings())
+  expect(await customer.charges()).toHaveLength(1)
+})
 
 describe.for(['2025-11-25', '2026-07-28'])('the official client on revision %s', (revision) => {
   test('lists each available check, with its schemas and price', async () => {

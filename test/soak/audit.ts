@@ -6,6 +6,7 @@ import type { Answer } from '../support/stack.ts'
 import { auditPayments } from './payments.ts'
 import { auditProviderUse } from './provider-use.ts'
 import { isVerdict } from './send.ts'
+import { auditWatch } from './watches.ts'
 import { type Purchase, RESTRICTIONS, type Tenant, type World } from './world.ts'
 
 type Row = Record<string, any>
@@ -46,8 +47,9 @@ export async function audit(world: World): Promise<string[]> {
       charges.filter(({ cover }) => cover === 'x402'),
     ),
     ...auditProviderUse(world),
+    ...(await auditWatch(world, charges)),
     ...charges
-      .filter(({ id, cover }) => cover !== 'x402' && !known.has(id))
+      .filter(({ id, cover, account_id }) => cover !== 'x402' && account_id !== world.watcher.id && !known.has(id))
       .map(({ id }) => `charge without a request: ${id}`),
     ...ledger.filter(({ event }) => ['pending', 'sending'].includes(event)).map(({ id }) => `event undelivered: ${id}`),
   ]

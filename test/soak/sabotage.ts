@@ -18,6 +18,12 @@ export const sabotages = {
     put: '$& return;',
     reported: 'free work unbounded',
   },
+  'forgetful-watch': {
+    // After a crash a watch no longer finds the answers that it has paid for.
+    find: /answerId: getAnswerId\(.*\),/g,
+    put: 'answerId: crypto.randomUUID(),',
+    reported: 'watch charged wrongly',
+  },
   'lost-events': {
     find: /async function resendEvents\(.*\) \{/g,
     put: '$& return;',

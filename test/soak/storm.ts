@@ -7,6 +7,7 @@ import { openFacilitator, pay } from './payments.ts'
 import { freeload, watchProviders } from './provider-use.ts'
 import { createRandom, type Random } from './random.ts'
 import { buy, grant, listIndicator } from './traffic.ts'
+import { runWatchAgain, WATCHED_LOOKUP } from './watches.ts'
 import { endLeases, type World } from './world.ts'
 
 const CLIENTS = 16
@@ -42,6 +43,8 @@ export const EXPECTED = [
   "facilitator's reply lost",
   "key's limit reached",
   'free work refused',
+  'watch ran again',
+  'watch object reset at work',
   'grant',
   'import',
 ]
@@ -105,6 +108,7 @@ export async function runStorm(world: World, seconds: number, quota: Quota): Pro
     ...Array.from({ length: CLIENTS }, (_, index) => repeat(`client ${index}`, 10, buy)),
     ...[0, 1].map((index) => repeat(`payer ${index}`, 50, pay)),
     repeat('freeloader', 50, freeload),
+    repeat('watch', 100, runWatchAgain),
     repeat('grants', 400, grant),
     repeat('imports', 400, listIndicator),
     repeat('logs', 100, world.readLogs),
@@ -128,6 +132,7 @@ function breakNetwork({ stack, weather, tenants, note }: World): void {
       stack.simulator.fail(source, fault, sometimes(`provider fault ${fault}`, PROVIDER_FAULT_RATE))
   }
   for (const { receiver } of tenants) stack.simulator.fail(receiver.source, '500', sometimes('receiver refused', 0.2))
+  stack.simulator.fail(WATCHED_LOOKUP, '500', sometimes('watched lookup failed', 0.05))
   const lostReply = sometimes("Stripe's reply lost", 0.25)
   stack.simulator.state(stripe).afterMetering = () => lostReply.when() && Promise.reject(new Error('Injected'))
 }

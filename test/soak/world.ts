@@ -5,6 +5,7 @@ import { replaceWorker } from '../support/replace-worker.ts'
 import { type Answer, type Stack, startStack } from '../support/stack.ts'
 import { createPayments } from './payments.ts'
 import { createProviderUse } from './provider-use.ts'
+import { createWatcher } from './watches.ts'
 import { WEATHER_HOST, type Weather } from './workers/weather.ts'
 
 export type World = Awaited<ReturnType<typeof createWorld>>
@@ -30,7 +31,7 @@ export interface Purchase {
 
 export const RESTRICTIONS = { checks: ['breach', 'infostealer', 'sim-swap'], monthly_limit_usd: 2 }
 
-const FAULTY_WORKERS = ['metered', 'payg', 'agent', 'account', 'jobs', 'objects']
+const FAULTY_WORKERS = ['metered', 'payg', 'agent', 'account', 'jobs', 'objects', 'watches']
 
 const ACCOUNTS = [
   { credits_usd: 100_000 },
@@ -87,6 +88,7 @@ export async function createWorld(build: Build, seed: string) {
     purchases: [] as Purchase[],
     payments: createPayments(),
     providerUse: createProviderUse(),
+    watcher: await createWatcher(stack),
     happened,
     note: (what: string) => void happened.set(what, (happened.get(what) ?? 0) + 1),
     /** By the name of the attempt. */

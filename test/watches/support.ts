@@ -11,8 +11,12 @@ export function makeStaff(count: number): string[] {
 }
 
 /** Has the breach provider answer from a map, which a test can change: address to breaches, each as "Name" or "Name 2012". */
-export function serveBreaches(stack: Pick<Stack, 'simulator'>, known: Record<string, string[]> = {}) {
-  stack.simulator.serve(HIBP_ACCOUNTS, (request) => {
+export function serveBreaches(
+  stack: Pick<Stack, 'simulator'>,
+  known: Record<string, string[]> = {},
+  prefix = HIBP_ACCOUNTS,
+) {
+  stack.simulator.serve(prefix, (request) => {
     const names = known[decodeURIComponent(new URL(request.url).pathname.split('/').at(-1) ?? '')] ?? []
     if (names.length === 0) return new Response(null, { status: 404 })
     return Response.json(

@@ -1,4 +1,4 @@
-import { refreshWeather, tell } from './weather.ts'
+import { getWeather, refreshWeather, tell } from './weather.ts'
 
 const KINDS = { ACCOUNTS: 'd1', CORPUS: 'd1', CACHE: 'kv', JOBS: 'queue', TILLS: 'till', WEBHOOKS: 'webhook object' }
 /** These only build an object. Every other method is a round trip. */
@@ -54,4 +54,14 @@ export function makeFaulty(env: any, afterEffect = () => {}): any {
 
   const bindings = Object.entries(KINDS).flatMap(([name, kind]) => (env[name] ? [[name, wrap(kind, env[name])]] : []))
   return { ...env, ...Object.fromEntries(bindings) }
+}
+
+/** An object may also lose its memory between a write and its reply, as it does when its machine fails. */
+export function makeFragile(state: DurableObjectState, env: object, name: string) {
+  return makeFaulty(env, () => {
+    const { random, faultRate } = getWeather()
+    if (!random.chance(faultRate / 3)) return
+    tell({ fault: `${name} reset at work` })
+    state.abort('Injected: reset')
+  })
 }
