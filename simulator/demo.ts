@@ -10,6 +10,7 @@ import { UsageError } from '../cli/usage-error.ts'
 import type { Deployment } from '../shared/http/deployment.ts'
 import type { Settings } from '../shared/platform/settings.ts'
 import { cast } from './cast.ts'
+import { issueCertificates } from './demo-certificates.ts'
 import { stripe } from './providers/stripe.ts'
 import { seedCorpus } from './seed.ts'
 import { type Simulator, startSimulator } from './simulator.ts'
@@ -40,6 +41,7 @@ export async function demo({ port, ...flags }: { port: number; state?: string; p
     cleanUp.adopt(await mkdtemp(join(tmpdir(), 'redshank-demo-')), (folder) => rm(folder, { recursive: true }))
   const { ADMIN_TOKEN, DATA_KEY } = readEnvironment()
   const secrets = { ADMIN_TOKEN: ADMIN_TOKEN || undefined, DATA_KEY: DATA_KEY || undefined }
+  const ending = cleanUp.adopt(new AbortController(), (controller) => controller.abort())
 
   await serve({
     settings: { ...simulator.settings, ...chain?.settings, ...secrets, ...DEMO_SETTINGS },
@@ -49,6 +51,7 @@ export async function demo({ port, ...flags }: { port: number; state?: string; p
       simulator.state(stripe).endpoint = `${ready.url}/v1/stripe/webhook`
       simulator.serve(RECEIVER, printDelivery)
       await seedCorpus(ready.admin)
+      void issueCertificates(simulator, ready.admin, ending.signal)
       const payment = chain
         ? ['A call paid over x402:', ...(await chain.pay(ready.url)).map((line) => `  ${line}`)]
         : ['Add --pay to see a call paid over x402 on a local chain.']
@@ -61,7 +64,8 @@ export async function demo({ port, ...flags }: { port: number; state?: string; p
 async function greet({ url, admin, apiKey }: Ready): Promise<string[]> {
   const { checks } = await admin<Deployment>('status')
   const subscriber = await admin('accounts/create', { email: 'subscriber@redshank.example', plan: 'intel_999' })
-  const curl = (check: string, body: object) => `  ${formatCurl(`${url}/v1/metered/${check}`, apiKey, body)}`
+  const post = (path: string, body: object) => `  ${formatCurl(`${url}/v1/${path}`, apiKey, body)}`
+  const curl = (check: string, body: object) => post(`metered/${check}`, body)
   return [
     'SIMULATED: every provider is played by a simulator on this machine, and the corpus is made up.',
     'No answer here says anything about the real world.',
@@ -77,6 +81,11 @@ async function greet({ url, admin, apiKey }: Ready): Promise<string[]> {
     curl('breach', { email: cast.cleanEmail }),
     'No verdict, and no charge:',
     curl('sim-swap', { phone: cast.silentPhone }),
+    '',
+    'Watch a brand, and within seconds a certificate for a lookalike turns up here and among the findings:',
+    post('webhook/configure', { webhook_url: `https://${RECEIVER}` }),
+    post('watches/create', { checks: ['domain'], subjects: [cast.exposedDomain] }),
+    post('findings/list', {}),
     '',
     `Top up or subscribe, with no card, at ${url}/topup.`,
     `Sign-up emails, and webhook events sent to https://${RECEIVER}, are printed here.`,

@@ -1,6 +1,6 @@
 import packet from 'dns-packet'
 import { cast } from './cast.ts'
-import { lookalikes } from './lookalikes.ts'
+import { LOGGED_LOOKALIKE, lookalikes } from './lookalikes.ts'
 
 /**
  * Each name's addresses, or how the resolver fails on it. `*.suffix` stands for every name under that suffix that is
@@ -17,6 +17,7 @@ export function createZone(): Zone {
     [lookalikes.phishing, ['198.51.100.61']],
     [lookalikes.staged, ['198.51.100.62']],
     [lookalikes.parked, ['198.51.100.63']],
+    [LOGGED_LOOKALIKE.host, ['198.51.100.64']],
     ['*.ws', ['192.0.2.99']],
   ])
 }

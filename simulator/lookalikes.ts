@@ -7,3 +7,6 @@ export const lookalikes = {
   /** Years old, and never given a certificate. */
   parked: 'exmaple.com',
 } as const
+
+/** One that nobody could guess, and that only its certificate gives away. Its domain is two days old. */
+export const LOGGED_LOOKALIKE = { host: 'example.com.session-7f3a.top', domain: 'session-7f3a.top' } as const

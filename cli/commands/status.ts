@@ -1,11 +1,14 @@
 import type { Deployment } from '../../shared/http/deployment.ts'
+import type { LogStatus } from '../../shared/watches/stream/ct/status.ts'
 import { connectAsOperator, findService, type ServiceFlags } from '../connect.ts'
 import { describeChecks } from '../describe-checks.ts'
 import { describeFeeds, type FeedStatus } from '../describe-feeds.ts'
+import { describeLogs } from '../describe-logs.ts'
 import { formatTable, print } from '../output.ts'
 
 interface Status extends Deployment {
   feeds: FeedStatus[]
+  ct_logs?: LogStatus[]
   loaded: string[]
   corpus?: Record<string, number>
   undelivered_events: number
@@ -31,6 +34,7 @@ export async function status(flags: ServiceFlags): Promise<void> {
     '',
     ...describeFeeds(data.feeds),
     '',
+    ...describeLogs(data.ct_logs ?? []),
     ...formatTable([['CORPUS', 'RECORDS'], ...counts]),
     '',
     `Loaded: ${data.loaded.join(', ') || 'nothing'}`,

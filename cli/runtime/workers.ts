@@ -23,7 +23,10 @@ export interface WorkerDefinition {
 export const workers: WorkerDefinition[] = [
   { folder: 'durable-objects', settings: ['common', 'data', 'VIRUSTOTAL_API_KEY'] },
   { folder: 'workers/watches', settings: ['common', 'data', 'providers'] },
-  { folder: 'workers/jobs', settings: ['common', 'data', 'feeds', 'STRIPE_SECRET_KEY', 'STRIPE_METER_EVENT'] },
+  {
+    folder: 'workers/jobs',
+    settings: ['common', 'data', 'feeds', 'WEB_RISK_API_KEY', 'STRIPE_SECRET_KEY', 'STRIPE_METER_EVENT'],
+  },
   { folder: 'workers/metered', settings: ['common', 'data', 'providers'] },
   { folder: 'workers/payg', settings: ['common', 'data', 'providers', 'x402'] },
   { folder: 'workers/open', settings: ['common', 'data', 'providers'] },

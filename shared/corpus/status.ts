@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Env } from '../platform/env.ts'
 import { isCorpusPart } from '../verdicts/sources.ts'
+import type { FeedInfo } from './feeds/feed.ts'
 import { feedStatusSchema, getFeedStatuses } from './feeds/status.ts'
 import { getHoldings } from './holdings.ts'
 
@@ -25,8 +26,13 @@ export const corpusStatusSchema = z.object({
 })
 type CorpusStatus = z.infer<typeof corpusStatusSchema>
 
-export async function getCorpusStatus(env: Env<'CORPUS' | 'JOBS'>): Promise<CorpusStatus> {
-  const [held, feeds, corpus] = await Promise.all([getHoldings(env), getFeedStatuses(env), countRecords(env)])
+/** `otherFeeds` are listed after the corpus's own. */
+export async function getCorpusStatus(env: Env<'CORPUS' | 'JOBS'>, otherFeeds: FeedInfo[]): Promise<CorpusStatus> {
+  const [held, feeds, corpus] = await Promise.all([
+    getHoldings(env),
+    getFeedStatuses(env, otherFeeds),
+    countRecords(env),
+  ])
   return {
     loaded: [...held].filter(isCorpusPart),
     kinds_held: [...held].filter((one) => !isCorpusPart(one)),

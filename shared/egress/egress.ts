@@ -83,7 +83,7 @@ export interface EgressOptions {
   onAnswer?: ((source: Provider) => void) | undefined
 }
 
-const USER_AGENT = 'Redshank/1.1'
+export const USER_AGENT = 'Redshank/1.1'
 /** Cloudflare queues a seventh connection, where its time-out would run unseen. Local workerd has no such limit. */
 const CONNECTIONS = 6
 const DEFAULT_TIMEOUT = 10 * SECOND

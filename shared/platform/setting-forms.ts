@@ -37,13 +37,24 @@ function areLimits(text: string, providers: string[]): boolean {
   }
 }
 
+const isWebAddress = (value: string) => /^https?:\/\//.test(value) && URL.canParse(value)
+
 const form = (expected: string, accepts: (value: string) => boolean): Form => ({ accepts, describe: () => expected })
 
 export const forms = {
   count: form('a whole number', (value) => /^\d+$/.test(value)),
   amount: form('an amount of US dollars, such as 25 or 7.50', (value) => /^\d+(\.\d{1,6})?$/.test(value)),
   flag: form('true or false', (value) => isOn(value) || isOff(value)),
-  url: form('an http or https URL', (value) => /^https?:\/\//.test(value) && URL.canParse(value)),
+  url: form('an http or https URL', isWebAddress),
+  urls: form(
+    'http or https URLs with commas between them, or off',
+    (value) =>
+      isOff(value) ||
+      value
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .every(isWebAddress),
+  ),
   resolver: form('host:port, or off', (value) => isOff(value) || /^\S+:\d{1,5}$/.test(value)),
   evmAddress: form('an EVM address', (value) => /^0x[0-9a-fA-F]{40}$/.test(value)),
   solanaAddress: form('a Solana address', (value) => /^[1-9A-HJ-NP-Za-km-z]{32,44}$/.test(value)),

@@ -3,10 +3,10 @@ import { Buffer } from 'node:buffer'
 export class TooLarge extends Error {}
 
 /** Reads a stream whole. Throws `TooLarge` as soon as it passes `maxBytes`, and leaves the rest unread. */
-export async function readBounded(stream: ReadableStream<Uint8Array>, maxBytes: number): Promise<Uint8Array> {
+export async function readBounded(stream: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = []
   let size = 0
-  for await (const chunk of stream.values({ preventCancel: true })) {
+  for await (const chunk of stream instanceof ReadableStream ? stream.values({ preventCancel: true }) : stream) {
     size += chunk.byteLength
     if (size > maxBytes) throw new TooLarge()
     chunks.push(chunk)

@@ -42,6 +42,10 @@ export async function listWatchedBrands(env: Env<'ACCOUNTS'>): Promise<WatchedBr
   })
 }
 
+export async function isAnyBrandWatched(env: Env<'ACCOUNTS'>): Promise<boolean> {
+  return (await env.ACCOUNTS.prepare('SELECT 1 FROM watched_brands LIMIT 1').first()) !== null
+}
+
 /** It changes whenever `listWatchedBrands` would. */
 export async function getBrandsVersion(env: Env<'ACCOUNTS'>): Promise<number> {
   return (await env.ACCOUNTS.prepare('SELECT version FROM brands_version').first<number>('version')) ?? 0

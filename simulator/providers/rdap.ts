@@ -1,6 +1,6 @@
 import { DAY, toIso } from '../../shared/platform/time.ts'
 import { cast } from '../cast.ts'
-import { lookalikes } from '../lookalikes.ts'
+import { LOGGED_LOOKALIKE, lookalikes } from '../lookalikes.ts'
 import { defineProvider, type SimulatedProvider } from '../provider.ts'
 
 export interface RdapState {
@@ -23,6 +23,7 @@ export const rdap: SimulatedProvider<RdapState> = defineProvider<RdapState>({
       [cast.badDomain, 4],
       [lookalikes.phishing, 3],
       [lookalikes.staged, 5],
+      [LOGGED_LOOKALIKE.domain, 2],
     ]),
   }),
   handle({ url }, { ages }) {

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { DAY, MINUTE } from '../../shared/platform/time.ts'
+import { listNameFeeds } from '../../shared/watches/stream/feeds.ts'
 import { KEV_FILE } from '../../simulator/providers/kev.ts'
 import { eventually } from '../support/helpers.ts'
 import { useStack } from '../support/use-stack.ts'
@@ -14,7 +15,9 @@ const { check, sync, getStatus, serve, match, listVictims } = driveFeeds(stack)
 
 const run = (sql: string, ...values: unknown[]) => stack.query('CORPUS', sql, ...values)
 const waitFor = (feed: string, state: string) => eventually(async () => (await getStatus(feed)).state).toBe(state)
-const listStates = async () => (await stack.admin('status')).feeds.map((feed: any) => feed.state)
+const corpusFeeds = async () =>
+  (await stack.admin('status')).feeds.filter(({ name }: any) => !listNameFeeds({}).some((feed) => feed.name === name))
+const listStates = async () => (await corpusFeeds()).map((feed: any) => feed.state)
 const listPaths = (source: string) => stack.simulator.seen(source).map(({ url }) => url.host + url.pathname)
 
 test('with FEED_SYNC off, nothing is fetched unasked, and nothing reads as clean', async () => {

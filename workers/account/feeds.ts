@@ -1,11 +1,12 @@
 import * as z from 'zod'
-import type { Feed } from '../../shared/corpus/feeds/feed.ts'
+import type { FeedInfo } from '../../shared/corpus/feeds/feed.ts'
 import { getOffReason, listEnabledFeeds, listFeeds } from '../../shared/corpus/feeds/index.ts'
 import { requestSync } from '../../shared/corpus/feeds/schedule.ts'
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { Refusal } from '../../shared/platform/errors.ts'
 import type { Settings } from '../../shared/platform/settings.ts'
+import { describeNameFeeds } from '../../shared/watches/stream/feeds.ts'
 import type { Bound } from './bindings.ts'
 
 const syncRoute: Route<Bound> = defineOperation({
@@ -20,14 +21,14 @@ const syncRoute: Route<Bound> = defineOperation({
   output: z.object({ started: z.array(z.string()) }),
   example: { feed: 'kev' },
   async run({ feed, force }, { env }) {
-    const feeds = typeof feed === 'string' ? [requireFeed(feed, env)] : listEnabledFeeds(env)
+    const known = [...listFeeds(env), ...(await describeNameFeeds(env))]
+    const feeds = typeof feed === 'string' ? [requireFeed(known, feed, env)] : listEnabledFeeds(env, known)
     await requestSync(env, feeds, { force })
     return { started: feeds.map(({ name }) => name) }
   },
 })
 
-function requireFeed(name: string, settings: Settings): Feed {
-  const feeds = listFeeds(settings)
+function requireFeed(feeds: FeedInfo[], name: string, settings: Settings): FeedInfo {
   const feed = feeds.find((one) => one.name === name)
   if (!feed) throw new Refusal('invalid_request', `feed must be one of: ${feeds.map((one) => one.name).join(', ')}.`)
   const reason = getOffReason(feed, settings)

@@ -8,6 +8,8 @@ import { deploymentSchema, getDeployment } from '../../shared/http/deployment.ts
 import { defineOperation } from '../../shared/http/operation.ts'
 import type { Route } from '../../shared/http/route.ts'
 import { getVault } from '../../shared/platform/vault.ts'
+import { getLogStatuses, logStatusSchema } from '../../shared/watches/stream/ct/status.ts'
+import { describeNameFeeds } from '../../shared/watches/stream/feeds.ts'
 import type { Bound } from './bindings.ts'
 
 export const statusRoute: Route<Bound> = defineOperation({
@@ -19,15 +21,17 @@ export const statusRoute: Route<Bound> = defineOperation({
   output: z.object({
     ...deploymentSchema.shape,
     ...corpusStatusSchema.shape,
+    ct_logs: z.array(logStatusSchema).describe('The Certificate Transparency logs that the `ct` feed follows.'),
     undelivered_events: z.int(),
     open_holds: z.int(),
     unknown_payments: unknownPaymentsSchema,
   }),
   example: {},
   async run(_, { env }) {
-    const [deployment, corpus, undelivered, unknown, holds] = await Promise.all([
+    const [deployment, corpus, logs, undelivered, unknown, holds] = await Promise.all([
       getDeployment(env),
-      getCorpusStatus(env),
+      describeNameFeeds(env).then((feeds) => getCorpusStatus(env, feeds)),
+      getLogStatuses(env),
       countUndelivered(env),
       getUnknownPayments(env),
       Promise.all(TILL_NAMES.map((name) => env.TILLS.getByName(name).countHolds())),
@@ -35,6 +39,7 @@ export const statusRoute: Route<Bound> = defineOperation({
     return {
       ...deployment,
       ...corpus,
+      ct_logs: logs,
       undelivered_events: undelivered,
       unknown_payments: unknown,
       open_holds: holds.reduce((a, b) => a + b),

@@ -1,3 +1,13 @@
 /** What wrangler.toml binds. */
-export const bindings = ['ACCOUNTS', 'CORPUS', 'JOBS', 'FEED_JOBS', 'TILLS', 'WEBHOOKS', 'WATCHES'] as const
+export const bindings = [
+  'ACCOUNTS',
+  'CORPUS',
+  'CACHE',
+  'JOBS',
+  'FEED_JOBS',
+  'TILLS',
+  'BUDGETS',
+  'WEBHOOKS',
+  'WATCHES',
+] as const
 export type Bound = (typeof bindings)[number]

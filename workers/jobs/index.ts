@@ -3,9 +3,10 @@ import { logError } from '../../shared/platform/log.ts'
 import { billingWork } from './billing.ts'
 import type { Bound } from './bindings.ts'
 import { corpusWork } from './corpus.ts'
+import { feedWork } from './feeds.ts'
 import { monitoringWork } from './monitoring.ts'
 
-const areas = [billingWork, corpusWork, monitoringWork]
+const areas = [billingWork, feedWork, corpusWork, monitoringWork]
 const handlers: Record<string, (job: Job, env: Env<Bound>) => Promise<unknown>> = Object.assign(
   {},
   ...areas.map((area) => area.handlers),

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import type { Brand } from '../../engines/lookalikes/candidates.ts'
-import { parseDomain, splitDomain } from '../../identifiers/domain.ts'
+import { type Brand, splitBrand } from '../../engines/lookalikes/candidates.ts'
+import { parseDomain } from '../../identifiers/domain.ts'
 import { parsedField } from '../../identifiers/fields.ts'
 import { InvalidValue } from '../../identifiers/invalid.ts'
 import { usd } from '../../platform/money.ts'
@@ -91,9 +91,8 @@ export const domain = defineCheck({
   },
 })
 
-/** On a hosting platform such as github.io, the tenant's label is the brand. */
 function getBrand(host: string): Brand {
-  const parts = splitDomain(host, { privateSuffixes: true }) ?? splitDomain(host)
+  const parts = splitBrand(host)
   if (!parts) throw new InvalidValue('is a public suffix; send a name that is registered under it')
   return parts
 }

@@ -28,9 +28,10 @@ export interface SyncResult {
   gap?: string
 }
 
-export interface Feed {
+export interface FeedInfo {
   name: string
-  part: CorpusPart
+  /** Null for a feed that adds nothing to the corpus. */
+  part: CorpusPart | null
   /**
    * For a feed of indicators: the types that it brings. While it is stale or has failed and never loaded, a miss of
    * these types is no verdict. Left out, they are those that it was last seen to hold, and until then all.
@@ -40,6 +41,13 @@ export interface Feed {
   requires?: SettingName
   /** Its free terms forbid commercial use; `partly` where it has another source to turn to. */
   nonCommercial?: 'wholly' | 'partly'
+  /** Why a setting of its own has switched it off. */
+  off?: string
+  /** Why it has nothing to do at present. It is then synced only when it is asked for by name. */
+  idle?: string
+}
+
+export interface Feed extends FeedInfo {
   /** Throws where the download is not whole and sound, and then has removed nothing. */
   sync(run: FeedRun): Promise<SyncResult>
 }

@@ -2,7 +2,7 @@ import { listSetting, type Settings } from '../../platform/settings.ts'
 import { mayUseNonCommercial } from '../../verdicts/sources.ts'
 import { attack } from './attack.ts'
 import { epss } from './epss.ts'
-import type { Feed } from './feed.ts'
+import type { Feed, FeedInfo } from './feed.ts'
 import { feodo } from './feodo.ts'
 import { ipsum } from './ipsum.ts'
 import { kev } from './kev.ts'
@@ -41,25 +41,25 @@ const builtIn = [
   maltrail,
 ]
 
-/** Every feed that this deployment knows, switched on or not. */
+/** The feeds of names for watches to match, which `shared/watches/stream/` defines. */
+const NAME_FEEDS = ['ct', 'new-domains', 'new-indicators'] as const
+export type NameFeed = (typeof NAME_FEEDS)[number]
+
+/** Every feed of the corpus that this deployment knows, switched on or not. */
 export function listFeeds(settings: Settings): Feed[] {
-  return [
-    ...builtIn,
-    ...listPlainFeeds(
-      settings,
-      builtIn.map((feed) => feed.name),
-    ),
-  ]
+  return [...builtIn, ...listPlainFeeds(settings, [...builtIn.map((feed) => feed.name), ...NAME_FEEDS])]
 }
 
 /** Why the feed is switched off, as a sentence; null when it is on. */
-export function getOffReason(feed: Feed, settings: Settings): string | null {
+export function getOffReason(feed: FeedInfo, settings: Settings): string | null {
+  if (feed.off) return feed.off
   if (listSetting(settings.DISABLED_FEEDS?.toLowerCase()).includes(feed.name)) return 'It is in DISABLED_FEEDS.'
   if (feed.nonCommercial === 'wholly' && !mayUseNonCommercial(feed.name, settings))
     return 'Its free terms forbid commercial use, and it is not in LICENSED_SOURCES.'
   return feed.requires && !settings[feed.requires] ? `It needs ${feed.requires}.` : null
 }
 
-export function listEnabledFeeds(settings: Settings): Feed[] {
-  return listFeeds(settings).filter((feed) => getOffReason(feed, settings) === null)
+/** Those that are switched on and have something to do. */
+export function listEnabledFeeds(settings: Settings, feeds: FeedInfo[] = listFeeds(settings)): FeedInfo[] {
+  return feeds.filter((feed) => !feed.idle && getOffReason(feed, settings) === null)
 }

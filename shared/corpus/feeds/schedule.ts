@@ -1,7 +1,7 @@
 import type { Env } from '../../platform/env.ts'
 import { isOff } from '../../platform/settings.ts'
 import { MINUTE } from '../../platform/time.ts'
-import type { Feed } from './feed.ts'
+import type { FeedInfo } from './feed.ts'
 import { listEnabledFeeds } from './index.ts'
 import { type FeedState, getFeedStates, wasInterrupted } from './state.ts'
 
@@ -20,7 +20,7 @@ const LONGEST_WAIT = MINUTE / 2
 /** With `force`, the feeds forget what they knew of earlier downloads. */
 export async function requestSync(
   env: Env<'CORPUS' | 'FEED_JOBS'>,
-  feeds: Feed[],
+  feeds: FeedInfo[],
   { force = false } = {},
 ): Promise<void> {
   if (feeds.length === 0) return
@@ -35,10 +35,10 @@ export async function requestSync(
 }
 
 /** Starts the feeds whose time has come, and, even with `FEED_SYNC` off, those whose sync was dropped. */
-export async function startDueFeeds(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>): Promise<void> {
+export async function startDueFeeds(env: Env<'CORPUS' | 'FEED_JOBS'>, feeds?: FeedInfo[]): Promise<void> {
   const states = await getFeedStates(env)
   const isScheduled = !isOff(env.FEED_SYNC)
-  const due = listEnabledFeeds(env).filter((feed) => isDue(states.get(feed.name), isScheduled))
+  const due = listEnabledFeeds(env, feeds).filter((feed) => isDue(states.get(feed.name), isScheduled))
   await requestSync(env, due)
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Env } from '../../platform/env.ts'
 import { isOff } from '../../platform/settings.ts'
 import { SECOND, toIso } from '../../platform/time.ts'
+import type { FeedInfo } from './feed.ts'
 import { getOffReason, listFeeds } from './index.ts'
 import { type FeedState, getFeedStates, INTERVALS_UNTIL_STALE, wasInterrupted } from './state.ts'
 
@@ -24,11 +25,11 @@ type FeedStatus = z.infer<typeof feedStatusSchema>
 
 const toTime = (epochMs: number | null | undefined) => (epochMs ? toIso(epochMs) : null)
 
-export async function getFeedStatuses(env: Env<'CORPUS' | 'JOBS'>): Promise<FeedStatus[]> {
+export async function getFeedStatuses(env: Env<'CORPUS' | 'JOBS'>, others: FeedInfo[]): Promise<FeedStatus[]> {
   const states = await getFeedStates(env)
-  return listFeeds(env).map((feed) => {
+  return [...listFeeds(env), ...others].map((feed) => {
     const row = states.get(feed.name)
-    const offReason = getOffReason(feed, env)
+    const offReason = getOffReason(feed, env) ?? feed.idle
     const age = row?.last_success ? Date.now() - row.last_success : 0
     const isUnfinished = row && !row.last_success && Boolean(row.error || row.attempts > 1 || row.lease)
     return {

@@ -5,7 +5,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../platform/time.ts'
 import { mayUseNonCommercial } from '../../verdicts/sources.ts'
 import { LONGEST_SYNC } from './download.ts'
 import { type Feed, FeedError, type FeedRun, type SyncResult } from './feed.ts'
-import { listEnabledFeeds } from './index.ts'
+import { getOffReason } from './index.ts'
 import { type FeedState, INTERVALS_UNTIL_STALE } from './state.ts'
 
 const LEASE = 30 * SECOND
@@ -15,9 +15,9 @@ const LONGEST_RETRY = 6 * HOUR
 type Claim = FeedState & { is_loaded: number }
 
 /** Runs the sync that was asked for, unless another Worker has taken it up. */
-export async function syncFeed(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>, name: string): Promise<void> {
-  const feed = listEnabledFeeds(env).find((one) => one.name === name)
-  if (!feed) return
+export async function syncFeed(env: Env<'CORPUS' | 'JOBS' | 'FEED_JOBS'>, name: string, feeds: Feed[]): Promise<void> {
+  const feed = feeds.find((one) => one.name === name)
+  if (!feed || getOffReason(feed, env)) return
   const claim = await takeLease(env, feed)
   if (!claim) return waitForTurn(env, name)
 
@@ -45,7 +45,7 @@ function takeLease(env: Env<'CORPUS'>, feed: Feed): Promise<Claim | null> {
        attempts = attempts + 1, next_at = ?3 + min(${FIRST_RETRY} << min(attempts, 20), ?4),
        restricted = max(restricted, ?6), part = ?5, types = coalesce(?7, types)
      WHERE name = ?1 AND wanted_at IS NOT NULL AND lease_until < ?3
-     RETURNING *, EXISTS (SELECT 1 FROM loads WHERE part = ?5 AND source = ?1) AS is_loaded`,
+     RETURNING *, ?5 IS NULL OR EXISTS (SELECT 1 FROM loads WHERE part = ?5 AND source = ?1) AS is_loaded`,
   )
     .bind(
       feed.name,
@@ -90,12 +90,9 @@ async function recordSuccess(feed: Feed, claim: Claim, run: FeedRun, result: Syn
   const { records, gap = null, continueInMs = feed.intervalMs } = result
   const now = Date.now()
   await env.CORPUS.batch([
-    env.CORPUS.prepare('INSERT OR REPLACE INTO loads (part, source, loaded_at, stale_at) VALUES (?, ?, ?, ?)').bind(
-      feed.part,
-      feed.name,
-      now,
-      gap ? now : now + INTERVALS_UNTIL_STALE * feed.intervalMs,
-    ),
+    env.CORPUS.prepare(
+      'INSERT OR REPLACE INTO loads (part, source, loaded_at, stale_at) SELECT ?1, ?2, ?3, ?4 WHERE ?1 IS NOT NULL',
+    ).bind(feed.part, feed.name, now, gap ? now : now + INTERVALS_UNTIL_STALE * feed.intervalMs),
     ...(feed.part === 'indicators' && !feed.types ? [updateLeased(env, claim, `types = (${HELD_TYPES})`)] : []),
     updateLeased(
       env,
@@ -110,7 +107,8 @@ async function recordSuccess(feed: Feed, claim: Claim, run: FeedRun, result: Syn
       gap,
     ),
   ])
-  log('feed.synced', { feed: feed.name, records, skipped, ms: now - run.startedAt })
+  // The feeds of names sync too often for a line each.
+  if (feed.part) log('feed.synced', { feed: feed.name, records, skipped, ms: now - run.startedAt })
 }
 
 async function recordFailure(env: Env<'CORPUS'>, feed: Feed, claim: Claim, error: unknown): Promise<void> {

@@ -1,3 +1,4 @@
+import { splitDomain } from '../../identifiers/domain.ts'
 import { byWeight, type Family, type Form, type Frequencies, listForms, OWN_SUFFIX } from './forms.ts'
 import measured from './frequencies.json' with { type: 'json' }
 import { decodeLabel, encodeLabel } from './labels.ts'
@@ -6,6 +7,11 @@ import type { Technique } from './techniques.ts'
 export interface Brand {
   label: string
   suffix: string
+}
+
+/** On a hosting platform such as github.io, the tenant's label is the brand. Null for a public suffix. */
+export function splitBrand(host: string): Brand | null {
+  return splitDomain(host, { privateSuffixes: true }) ?? splitDomain(host)
 }
 
 export interface Candidate {

@@ -1,5 +1,5 @@
-import { isWithinDomain, splitDomain } from '../../identifiers/domain.ts'
-import type { Brand } from './candidates.ts'
+import { isWithinDomain } from '../../identifiers/domain.ts'
+import { type Brand, splitBrand } from './candidates.ts'
 import { decodeLabel } from './labels.ts'
 import { getMostEdits, judgePiece, listTerms, RESEMBLANCES, type Resemblance, type Term } from './resemblance.ts'
 import { GAP, type Spelling, spell } from './spelling.ts'
@@ -38,7 +38,7 @@ export function createMatcher<Owner extends MatchedBrand>(brands: Owner[]): Matc
 
   return (host) => {
     // What a hosting platform's name resembles says nothing about its tenants.
-    const parts = splitDomain(host, { privateSuffixes: true }) ?? splitDomain(host)
+    const parts = splitBrand(host)
     if (!parts) return []
     const name = spell(host.slice(0, -parts.suffix.length - 1))
     const best = new Map<Owner, Likeness & { rank: number }>()

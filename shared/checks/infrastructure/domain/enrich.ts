@@ -35,7 +35,11 @@ const RECENT = 30 * DAY
 const WITH_FALLBACK = 10
 
 /** Asks about the domains in the order given. What is not known when the time is up stays null. */
-export async function enrichDomains(outer: ProviderContext, domains: string[]): Promise<Enriched> {
+export async function enrichDomains(
+  outer: ProviderContext,
+  domains: string[],
+  { withCertificates = true } = {},
+): Promise<Enriched> {
   if (domains.length === 0) return { byDomain: {}, readings: [] }
   // cert-expiry and link-check rest on the same providers, whose budgets one sweep could spend.
   const context = { ...outer, egress: outer.egress.until(Date.now() + TIME_LIMIT).sparing() }
@@ -52,6 +56,7 @@ export async function enrichDomains(outer: ProviderContext, domains: string[]): 
       askEach(async (domain) => note(await getRegistrationAge(context, domain, registries))),
     ),
     askEach(async (domain, rank) => {
+      if (!withCertificates) return null
       const logged = note(await searchCrtSh(context, domain))
       if (logged) return summarise(logged, domain)
       const unexpired = rank < WITH_FALLBACK ? note(await searchCertSpotter(context, domain)) : null

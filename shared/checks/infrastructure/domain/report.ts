@@ -16,7 +16,7 @@ export const lookalikeSchema = z.object({
 export type Lookalike = z.infer<typeof lookalikeSchema>
 
 /** What one query to the corpus takes. */
-const MOST_MATCHED = 200
+export const MOST_MATCHED = 200
 
 /** Joins an observation, which may be a day old, with the corpus as it is now. The most threatening come first. */
 export async function listLookalikes(
@@ -35,18 +35,25 @@ export async function listLookalikes(
   ]
   if (sightings.length === 0) return []
 
-  const indicators = sightings.slice(0, MOST_MATCHED).map(({ domain }) => ({ type: 'domain' as const, value: domain }))
-  const hits = await matchIndicators(env, indicators)
-  const isInCorpus = (domain: string, rank: number) => {
-    if (listed.includes(domain) || (hits.ok && hits.value[rank])) return true
-    return hits.status === 'ok' && rank < MOST_MATCHED ? false : null
-  }
+  const inCorpus = await findInCorpus(
+    env,
+    sightings.slice(0, MOST_MATCHED).map(({ domain }) => domain),
+  )
   const lookalikes = sightings.map((sighting, rank) => ({
     ...sighting,
-    in_corpus: isInCorpus(sighting.domain, rank),
+    in_corpus: listed.includes(sighting.domain) || (inCorpus[rank] ?? null),
     ...(observation.enriched.byDomain[sighting.domain] ?? NOT_ENRICHED),
   }))
   return lookalikes.sort((a, b) => getThreat(b) - getThreat(a))
+}
+
+/** Whether each of up to `MOST_MATCHED` domains is listed; null where a miss would not count. */
+export async function findInCorpus(env: Env<'CORPUS'>, domains: string[]): Promise<(boolean | null)[]> {
+  const hits = await matchIndicators(
+    env,
+    domains.map((value) => ({ type: 'domain', value })),
+  )
+  return domains.map((_, at) => (hits.ok && hits.value[at] ? true : hits.status === 'ok' ? false : null))
 }
 
 /** Each sign outweighs all that follow it. */
