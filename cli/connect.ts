@@ -41,6 +41,11 @@ export function connectAsCustomer(flags: CustomerFlags, options: Partial<ClientO
   return createClient({ ...options, baseUrl: findService(flags), apiKey: findApiKey(flags) })
 }
 
+export function connectWithKey(flags: CustomerFlags): Client {
+  requireApiKey(flags)
+  return connectAsCustomer(flags)
+}
+
 export function connectAsOperator(flags: ServiceFlags): Admin {
   const url = findService(flags)
   const stateDir = flags.state ?? DEFAULT_STATE_DIR

@@ -1,17 +1,20 @@
 import { readFileSync } from 'node:fs'
 import { runCommand } from './run.ts'
 import { accounts } from './usage/accounts.ts'
+import { audit } from './usage/audit.ts'
 import { check } from './usage/check.ts'
 import { Command } from './usage/command.ts'
 import { deploy } from './usage/deploy.ts'
 import { erase } from './usage/erase.ts'
 import { feeds } from './usage/feeds.ts'
+import { findings } from './usage/findings.ts'
 import { importFiles } from './usage/import.ts'
 import { keys } from './usage/keys.ts'
 import { payments } from './usage/payments.ts'
 import { scan } from './usage/scan.ts'
 import { start } from './usage/start.ts'
 import { status } from './usage/status.ts'
+import { watches } from './usage/watches.ts'
 
 /** Runs the command line. `demo` is handed in, so that the product never imports the simulator. */
 export function main(demo: Command, args: string[]): Promise<void> {
@@ -21,7 +24,23 @@ export function main(demo: Command, args: string[]): Promise<void> {
     .version(version, '-v, --version', 'Print the version')
     .helpCommand('help [command]', "Show a command's options")
     .enablePositionalOptions()
-  for (const command of [start, demo, deploy, check, scan, status, importFiles, feeds, erase, accounts, keys, payments])
+  for (const command of [
+    start,
+    demo,
+    deploy,
+    check,
+    audit,
+    watches,
+    findings,
+    scan,
+    status,
+    importFiles,
+    feeds,
+    erase,
+    accounts,
+    keys,
+    payments,
+  ])
     program.addCommand(command)
 
   const [first = 'help', topic] = args

@@ -92,6 +92,7 @@ async function expectPrescribedAnswer(row: Row, errorStatus: number, throttled =
   soft(data.consulted.some((line) => sources.includes(line.source) && line.status !== 'ok')).toBe(true)
   soft(data.degraded).toBe(role === 'restsOn')
   soft(findDisagreements(data)).toEqual([])
+  if (check.findings) soft(check.findings(data).length > 0).toBe(data.outcome === 'flagged')
   if (role === 'restsOn') {
     soft(data.outcome).not.toBe('clean')
     soft(

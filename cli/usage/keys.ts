@@ -1,5 +1,5 @@
 import { Group } from './command.ts'
-import { operatorCommand, parseNumber } from './options.ts'
+import { collectNames, operatorCommand, parseNumber } from './options.ts'
 
 const load = () => import('../commands/keys.ts')
 
@@ -29,5 +29,5 @@ export const keys: Group = new Group('keys')
   )
 
 function parseChecks(text: string, earlier: string[] = []): string[] {
-  return text === 'none' ? earlier : [...earlier, ...text.split(',').map((name) => name.trim())]
+  return text === 'none' ? earlier : collectNames(text, earlier)
 }

@@ -50,6 +50,10 @@ export function choiceOption(flags: string, description: string, choices: readon
   return option.argParser((text) => parseArg?.(text.toLowerCase().replaceAll('-', '_'), undefined))
 }
 
+export function everyOption(description: string): Option {
+  return choiceOption('--every <interval>', description, ['once', 'hour', 'day', 'week', 'month'])
+}
+
 export function parseNumber(text: string): number {
   if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number, such as 25 or 0.5.')
   return Number(text)
@@ -58,4 +62,9 @@ export function parseNumber(text: string): number {
 /** For an option that may be given more than once. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
+}
+
+/** For names that are separated by commas, in an option that may be given more than once. */
+export function collectNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())]
 }
