@@ -4,6 +4,7 @@ import { parseDomain } from './domain.ts'
 import { parseEmail } from './email.ts'
 import { InvalidValue } from './invalid.ts'
 import { parseIp } from './ip.ts'
+import { parseLink } from './link-wrappers.ts'
 import { parsePhone } from './phone.ts'
 import { parsePublicUrl, parseUrl } from './url.ts'
 
@@ -37,3 +38,12 @@ export const phoneField: Field = parsedField('phone', parsePhone, 64)
 export const cveField: Field = parsedField('cve', parseCveId, 64)
 export const urlField: Field = parsedField('url', parseUrl, 8192)
 export const publicUrlField: Field = parsedField('url', parsePublicUrl, 8192)
+
+/** A link that is judged by its target, which must be public too. The value is the link as it was sent, in normal form. */
+export const linkField: Field = parsedField('url', parsePublicLink, 8192)
+
+function parsePublicLink(text: string): string {
+  const url = parsePublicUrl(text)
+  parsePublicUrl(parseLink(url).url)
+  return url
+}

@@ -1,5 +1,6 @@
 // Mail gateways and redirectors put a link inside one of their own. It is the target that has to be judged.
 import { base64urlnopad } from '@scure/base'
+import type { Indicator } from './indicator.ts'
 import { attempt } from './invalid.ts'
 import { parseUrl } from './url.ts'
 
@@ -11,6 +12,9 @@ export interface Link {
   /** The shortener or gateway that alone knows where `url` leads. Such a link can be listed, and never cleared. */
   hiddenBy: string | null
 }
+
+/** An indicator, with what was undone to reach it. Anything but a link has no wrappers. */
+export type Unwrapped = Indicator & Omit<Link, 'url'>
 
 interface Wrapper {
   name: string
@@ -76,7 +80,7 @@ export function parseLink(text: string): Link {
   for (let written = text; ; ) {
     const url = new URL(link.url)
     const wrapper = findWrapper(url)
-    if (!wrapper) return link
+    if (!wrapper) return { ...link, hiddenBy: findShortener(url) }
     written = wrapper.open?.(url, written) ?? ''
     const target = link.wrappers.length < MOST_WRAPPERS && attempt(parseUrl, written)
     if (!target) return { ...link, hiddenBy: wrapper.name }
@@ -85,9 +89,24 @@ export function parseLink(text: string): Link {
   }
 }
 
-function findWrapper({ hostname, pathname }: URL): Wrapper | Pick<Wrapper, 'name' | 'open'> | undefined {
+/** The target of a wrapped link, and any other indicator as it is. `written` is the text that it was parsed from. */
+export function unwrap(indicator: Indicator, written: string = indicator.value): Unwrapped {
+  if (indicator.type !== 'url') return { ...indicator, wrappers: [], hiddenBy: null }
+  const { url, ...link } = parseLink(written)
+  return { type: 'url', value: url, ...link }
+}
+
+/** Whether a URL in normal form is a gateway's or a redirector's, and so shares its path with other people's links. */
+export function isWrapper(url: string): boolean {
+  return findWrapper(new URL(url)) !== undefined
+}
+
+function findShortener({ hostname, pathname }: URL): string | null {
   const name = hostname.replace(/^www\./, '')
-  if (pathname !== '/' && SHORTENERS.includes(name)) return { name }
+  return pathname !== '/' && SHORTENERS.includes(name) ? name : null
+}
+
+function findWrapper({ hostname, pathname }: URL): Wrapper | undefined {
   // Only the first slash counts, so that no path can pose as a wrapper's host.
   return WRAPPERS.find(({ at }) => (at.exec(hostname + pathname)?.index ?? hostname.length) < hostname.length)
 }

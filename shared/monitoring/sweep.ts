@@ -14,6 +14,7 @@ export const matchSchema = z.object({
   source: z.string(),
   malware: z.string().nullable(),
   last_seen: z.string(),
+  reference: z.string().nullable(),
 })
 type Match = z.infer<typeof matchSchema>
 
@@ -30,9 +31,9 @@ export const MOST_MATCHES = 5000
 const ASSETS_PER_QUERY = 100
 
 export function describeMatch(asset: string, hit: IndicatorHit): Match {
-  const { type, source, malware, lastSeen } = hit
+  const { type, source, malware, lastSeen, reference } = hit
   const value = hit.restricted && hit.value !== asset ? RESTRICTED : hit.value
-  return { asset, ioc_value: value, ioc_type: type, source, malware, last_seen: lastSeen }
+  return { asset, ioc_value: value, ioc_type: type, source, malware, last_seen: lastSeen, reference }
 }
 
 /** The live indicators above, at and under each asset. */

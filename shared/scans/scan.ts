@@ -12,6 +12,8 @@ export interface Scan {
   /** The capability with which the result is read. */
   id: string
   target: string
+  /** The shortener or gateway behind which the real target lies. */
+  hiddenBy?: string | null | undefined
   submittedAt: number
   state: ScanState
   /** What the corpus and Web Risk held against the target when it was submitted. */
@@ -29,6 +31,7 @@ export const scanResultSchema = z.object({
   target: z.string(),
   status: z.enum(['pending', 'completed', 'failed']),
   verdict: z.enum(['pending', 'malicious', 'suspicious', 'clean', 'unknown']),
+  hidden_by: z.string().optional().describe('The shortener or gateway that hides where the target leads'),
   submitted_at: z.string(),
   listings: z.array(z.string()).describe('What the corpus and Web Risk held against the target at submission'),
   reason: z.string().optional().describe('Why the scan failed'),
@@ -40,13 +43,27 @@ export const scanResultSchema = z.object({
 })
 export type ScanResult = z.infer<typeof scanResultSchema>
 
-export function describeScan({ id, target, submittedAt, state, listings }: Scan): ScanResult {
-  const common = { analysis_id: id, target, status: state.status, submitted_at: toIso(submittedAt), listings }
+export function describeScan({ id, target, hiddenBy, submittedAt, state, listings }: Scan): ScanResult {
+  const common = {
+    analysis_id: id,
+    target,
+    ...(hiddenBy && { hidden_by: hiddenBy }),
+    status: state.status,
+    submitted_at: toIso(submittedAt),
+    listings,
+  }
   if (state.status === 'pending') return { ...common, verdict: 'pending' }
   if (state.status === 'failed')
     return { ...common, verdict: listings.length > 0 ? 'suspicious' : 'unknown', reason: state.reason }
   const { counts } = state
-  return { ...common, verdict: judge(counts, listings), ...counts, total_engines: countEngines(counts) }
+  const verdict = judge(counts, listings)
+  // The engines judge the short link, which can lead elsewhere for each visitor.
+  return {
+    ...common,
+    verdict: hiddenBy && verdict === 'clean' ? 'unknown' : verdict,
+    ...counts,
+    total_engines: countEngines(counts),
+  }
 }
 
 export function isJudged(state: ScanState): boolean {

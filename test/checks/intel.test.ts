@@ -18,7 +18,12 @@ const chatter = (cve_id: string) => ask('threat-actor', { action: 'exploit-chatt
 test.each([
   ['bulk-ioc', { iocs: [] }, 'iocs must not be empty.'],
   ['bulk-ioc', { iocs: Array(101).fill(cast.badIp) }, 'iocs may hold at most 100 items.'],
-  ['bulk-ioc', { iocs: [cast.badIp, 'nonsense'] }, 'iocs[1] is not'],
+  ['bulk-ioc', { iocs: ['nonsense', 'setup.exe'] }, 'iocs[0] is not'],
+  ['bulk-ioc', { iocs: ['setup.exe'] }, 'iocs[0] is a file name'],
+  ['bulk-ioc', {}, 'iocs or text is required.'],
+  ['bulk-ioc', { text: 'Run setup.exe.' }, 'text holds no indicator.'],
+  ['bulk-ioc', { text: `bad.example ${'é'.repeat(33_000)}` }, 'text may hold at most 65536 bytes.'],
+  ['ioc-pivot', { ioc: 'bad.example', cursor: '2' }, 'cursor must be the next_cursor'],
   ['ioc-pivot', {}, 'ioc is required.'],
   ['threat-actor', {}, 'actor or actors is required.'],
   ['threat-actor', { actor: 'f', actors: [...'abcde'] }, 'actors may hold at most 5 items'],

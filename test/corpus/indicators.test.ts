@@ -83,8 +83,8 @@ test('what lies under an asset, resembles a brand, or shares a name', async () =
   ])
   const similar: any = await findDomainsContaining(env, ['acme', 'example', 'old', 'a"b'], 10)
   expect(valuesOf(similar.value)).toEqual(['acme-login.example'])
-  const related: any = await findRelatedIndicators(env, 'malware', 'WREN', 10)
-  expect(valuesOf(related.value)).toEqual(['203.0.113.9', 'bad.example'])
+  const related: any = await findRelatedIndicators(env, { malware: 'WREN' }, { limit: 10 })
+  expect(valuesOf(related.value.hits)).toEqual(['203.0.113.9', 'bad.example'])
   expect(((await getAttribution(env, ['heron', 'wren'], 1)) as any).value).toMatchObject({
     count: 3,
     breakdown: { domain: 1, email: 1, ip: 1 },

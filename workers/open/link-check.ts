@@ -23,11 +23,13 @@ export const openLinkCheck = defineCheck({
     const coverage = { ...assess(evidence), inconclusive: true }
     if (!context.accountId) return { ...coverage, data: report }
 
-    const submission = scan === false ? skip('was not asked, because scan is false') : await submit(context, url)
+    const submission =
+      scan === false ? skip('was not asked, because scan is false') : await submit(context, report.target)
     const consulted = [...coverage.consulted, ...getCoverage({ restsOn: [submission], flagged: false }).consulted]
     if (!submission.ok) return { ...coverage, consulted, data: { ...report, scan: 'skipped' as const } }
     const state = toPending(submission.value)
-    const handle = await followScan(context, { target: url, state, listings: firstLook.listings, unpaid: true })
+    const { target, hidden_by: hiddenBy } = report
+    const handle = await followScan(context, { target, hiddenBy, state, listings: firstLook.listings, unpaid: true })
     return { ...coverage, consulted, data: { ...report, scan: 'pending' as const, ...handle } }
   },
 })

@@ -1,15 +1,18 @@
 import * as z from 'zod'
+import type { Link } from '../../identifiers/link-wrappers.ts'
 import { startScan } from '../../scans/jobs.ts'
-import type { ScanState } from '../../scans/scan.ts'
+import type { Scan, ScanState } from '../../scans/scan.ts'
 import { assess } from '../../verdicts/coverage.ts'
 import type { Reading } from '../../verdicts/reading.ts'
 import type { CheckContext, Verdict } from '../check.ts'
+import { describeWrapping, wrappingShape } from '../wrapping.ts'
 
 export const acceptedScanSchema = z.object({
   status: z
     .enum(['pending', 'failed'])
     .describe('failed: the scanner did not accept it, but other sources found something'),
-  target: z.string(),
+  target: z.string().describe('Of a wrapped link, where it leads.'),
+  ...wrappingShape,
   analysis_id: z.string().nullable(),
   poll_endpoint: z.string().nullable(),
   immediate_signal: z.enum(['flagged', 'no_immediate_red_flags']),
@@ -32,7 +35,7 @@ export interface ScanHandle {
 /** Starts the job that follows a submission which the scanner has accepted. */
 export async function followScan(
   { env, accountId }: CheckContext<'SCANS'>,
-  scan: { target: string; state: ScanState; listings: string[]; chargeId?: string; unpaid?: boolean },
+  scan: Pick<Scan, 'target' | 'hiddenBy' | 'state' | 'listings' | 'chargeId'> & { unpaid?: boolean },
 ): Promise<ScanHandle> {
   const { unpaid, ...record } = scan
   const id = await startScan(env, { ...record, accountId, spender: { party: accountId ?? 'pay-per-call', unpaid } })
@@ -42,16 +45,18 @@ export async function followScan(
 /** The answer to scan-url or scan-file. */
 export async function acceptScan(
   context: CheckContext<'SCANS'>,
-  target: string,
+  link: Link,
   submission: Reading<ScanState>,
   { reasons, listings, readings }: FirstLook,
 ): Promise<Verdict<z.infer<typeof acceptedScanSchema>>> {
+  const { url: target, hiddenBy } = link
   const coverage = {
     ...assess({ restsOn: [submission], enrichedBy: readings, flagged: reasons.length > 0 }),
     inconclusive: true,
   }
   const immediate = {
     target,
+    ...describeWrapping(link),
     immediate_signal: coverage.flagged ? ('flagged' as const) : ('no_immediate_red_flags' as const),
     immediate_reasons: reasons,
   }
@@ -63,7 +68,13 @@ export async function acceptScan(
       data: { status: 'failed', analysis_id: null, poll_endpoint: null, ...immediate },
     }
   }
-  const handle = await followScan(context, { target, state: submission.value, listings, chargeId: context.chargeId })
+  const handle = await followScan(context, {
+    target,
+    hiddenBy,
+    state: submission.value,
+    listings,
+    chargeId: context.chargeId,
+  })
   return { ...coverage, data: { status: 'pending', ...handle, ...immediate } }
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Share } from '../../egress/egress.ts'
-import { domainField, emailField, phoneField, publicUrlField } from '../../identifiers/fields.ts'
+import { domainField, emailField, linkField, phoneField } from '../../identifiers/fields.ts'
 import { walletField } from '../../identifiers/wallet.ts'
 import { usd } from '../../platform/money.ts'
 import { SECOND } from '../../platform/time.ts'
@@ -26,11 +26,11 @@ const listOf = <Field extends z.ZodType>(field: Field) => z.array(field).max(MOS
 
 const lists = {
   domains: listOf(domainField),
-  urls: listOf(publicUrlField),
+  urls: listOf(linkField),
   emails: listOf(emailField),
   wallets: listOf(walletField),
   phones: listOf(phoneField),
-  file_urls: listOf(publicUrlField),
+  file_urls: listOf(linkField),
   fingerprint_ids: listOf(fingerprintIdField),
 }
 const LIST_NAMES = Object.keys(lists) as (keyof typeof lists)[]

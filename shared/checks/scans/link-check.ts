@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { publicUrlField } from '../../identifiers/fields.ts'
+import { linkField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { assess } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'
@@ -9,9 +9,10 @@ export const linkCheck = defineCheck({
   name: 'link-check',
   family: 'scans',
   summary: "Screens a link against the indicator corpus, Google Web Risk and its domain's age, without visiting it.",
-  description: 'The level is high for a listing and medium for a young domain. Otherwise it is unknown, never safe.',
+  description:
+    'A wrapped link is judged by its target. The level is high for a listing and medium for a young domain. Otherwise it is unknown, never safe.',
   price: usd(0.01),
-  input: z.object({ url: publicUrlField }),
+  input: z.object({ url: linkField }),
   output: linkReportSchema,
   example: { url: 'https://bad.example/login' },
   sources: { restsOn: ['indicators', 'webrisk'], enrichedBy: ['rdap'] },

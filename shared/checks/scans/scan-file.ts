@@ -1,8 +1,9 @@
 import { unescape as decodeLeniently } from 'node:querystring'
 import * as z from 'zod'
 import { matchIndicators } from '../../corpus/indicators/match.ts'
-import { publicUrlField } from '../../identifiers/fields.ts'
+import { linkField } from '../../identifiers/fields.ts'
 import type { Indicator } from '../../identifiers/indicator.ts'
+import { parseLink } from '../../identifiers/link-wrappers.ts'
 import { usd } from '../../platform/money.ts'
 import { SECOND } from '../../platform/time.ts'
 import { getFileCounts, submitFile } from '../../providers/virustotal-scans.ts'
@@ -25,7 +26,7 @@ export const scanFile = defineCheck({
   description:
     'Read poll_endpoint for the verdict. The file is looked up by its hash first. If it is unknown, it is uploaded to VirusTotal, which shares it with its customers. The call is charged once the scanner has accepted it, and an account gets the charge back if the scan fails.',
   price: usd(0.1),
-  input: z.object({ file_url: publicUrlField, filename: z.string().max(LONGEST_NAME).nullish() }),
+  input: z.object({ file_url: linkField, filename: z.string().max(LONGEST_NAME).nullish() }),
   output: acceptedScanSchema.extend({ filename: z.string(), sha256: z.string(), size_bytes: z.int() }),
   example: { file_url: 'https://downloads.example.org/invoice.exe' },
   bindings: ['SCANS'],
@@ -36,14 +37,16 @@ export const scanFile = defineCheck({
     const need = getProviderNeed('virustotal', context.settings)
     if (need) throw new NoVerdict([unanswered('virustotal', 'not_configured', `needs ${need}`, { permanent: true })])
 
-    const bytes = await downloadFile(context.egress, url)
+    // The download follows a short link, so the file itself is judged.
+    const link = { ...parseLink(url), hiddenBy: null }
+    const bytes = await downloadFile(context.egress, link.url)
     const { sha256, indicators, size } = await hashFile([bytes])
-    const file = { filename: givenName || getFilename(url), sha256, size_bytes: size }
+    const file = { filename: givenName || getFilename(link.url), sha256, size_bytes: size }
     const [submission, firstLook] = await Promise.all([
       submit(context, bytes, file),
       lookAtFile(context, url, indicators),
     ])
-    const verdict = await acceptScan(context, url, submission, firstLook)
+    const verdict = await acceptScan(context, link, submission, firstLook)
     return { ...verdict, data: { ...verdict.data, ...file } }
   },
 })

@@ -1,29 +1,53 @@
-import type { IndicatorType } from '../../identifiers/indicator.ts'
+import type { Indicator, IndicatorType } from '../../identifiers/indicator.ts'
 import type { Env } from '../../platform/env.ts'
 import { type Counted, fromCountedRows } from '../../platform/lists.ts'
 import { mapReading, type Reading } from '../../verdicts/reading.ts'
 import { readPart } from '../corpus.ts'
 import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_SHAREABLE, toHit } from './hit.ts'
+import { getSpan } from './keys.ts'
+
+/** What indicators have in common: a malware family or an actor, in any letter case, or a place at or under a host. */
+export type Relation = { malware: string } | { actor: string } | { host: Indicator }
+
+export interface RelatedPage {
+  /** Its total counts those from this page on. */
+  hits: Counted<IndicatorHit>
+  total: number
+  /** The `before` of the next page, if there is one. */
+  next: number | null
+}
 
 /**
- * The newest live indicators of one malware family or actor, in any letter case. Emails and phones are kept only as
- * hashes, and never listed. For those on one host, ask `findIndicatorsUnder`.
+ * A page of the live indicators that have something in common, newest first, without the value `except`. Emails and
+ * phones are kept only as hashes, and never listed.
  */
 export async function findRelatedIndicators(
   env: Env<'CORPUS'>,
-  by: 'malware' | 'actor',
-  name: string,
-  limit: number,
-): Promise<Reading<Counted<IndicatorHit>>> {
-  const related = `FROM sightings s CROSS JOIN indicators i ON i.id = s.indicator_id
-    WHERE s.${by} = ?2 AND s.expires_at > ?1 AND i.value <> '' AND ${IS_SHAREABLE}`
+  relation: Relation,
+  { limit, except = '', before = Number.MAX_SAFE_INTEGER }: { limit: number; except?: string; before?: number },
+): Promise<Reading<RelatedPage>> {
+  const [from, ...values] = selectRelated(relation)
   const query = env.CORPUS.prepare(
-    `SELECT ${HIT_COLUMNS}, (SELECT count(DISTINCT s.indicator_id) ${related}) AS total FROM indicators i
-    WHERE i.id IN (SELECT DISTINCT s.indicator_id ${related} ORDER BY s.indicator_id DESC LIMIT ?3) ORDER BY i.id DESC`,
-  ).bind(Date.now(), name, limit)
-  return mapReading(await readPart<HitRow & { total: number }>(env, 'indicators', query), (rows) =>
-    fromCountedRows(rows, toHit),
-  )
+    `WITH related AS MATERIALIZED (
+      SELECT DISTINCT i.id FROM ${from} AND s.expires_at > ?1 AND ${IS_SHAREABLE} AND i.value NOT IN ('', ?2))
+    SELECT i.id, ${HIT_COLUMNS}, (SELECT count(*) FROM related WHERE id < ?3) AS total, (SELECT count(*) FROM related) AS whole
+    FROM indicators i WHERE i.id IN (SELECT id FROM related WHERE id < ?3 ORDER BY id DESC LIMIT ?4) ORDER BY i.id DESC`,
+  ).bind(Date.now(), except, before, limit, ...values)
+  const reading = await readPart<HitRow & { id: number; total: number; whole: number }>(env, 'indicators', query)
+  return mapReading(reading, (rows) => {
+    const hits = fromCountedRows(rows, toHit)
+    return { hits, total: rows[0]?.whole ?? 0, next: hits.total > limit ? (rows.at(-1)?.id ?? null) : null }
+  })
+}
+
+/** The tables and the condition, then the values from `?5` on. */
+function selectRelated(relation: Relation): string[] {
+  if ('host' in relation) {
+    const tables = 'indicators i CROSS JOIN sightings s ON s.indicator_id = i.id'
+    return [`${tables} WHERE i.key >= ?5 AND i.key < ?6`, ...getSpan(relation.host)]
+  }
+  const [column, name] = 'malware' in relation ? ['malware', relation.malware] : ['actor', relation.actor]
+  return [`sightings s CROSS JOIN indicators i ON i.id = s.indicator_id WHERE s.${column} = ?5`, name]
 }
 
 export interface Attribution {

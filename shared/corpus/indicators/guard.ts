@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { splitDomain } from '../../identifiers/domain.ts'
+import { refuseOtherName, splitDomain } from '../../identifiers/domain.ts'
 import type { Indicator } from '../../identifiers/indicator.ts'
 import { InvalidValue } from '../../identifiers/invalid.ts'
 import { isPublicIp } from '../../identifiers/ip.ts'
@@ -21,7 +21,11 @@ const INNER_PRIVATE_BLOCKS = ['100.64.0.0', '169.254.0.0', '172.16.0.0', '192.16
 /** Refuses a listing that would condemn bystanders. One URL on a shared host condemns nobody else, and passes. */
 export function guardIndicator(indicator: Indicator): Indicator {
   const { type, value } = indicator
-  if (type === 'domain') refusePublicSuffix(value)
+  if (type === 'domain') {
+    // A parser has refused these already, but not in what an earlier version stored.
+    refuseOtherName(value)
+    refusePublicSuffix(value)
+  }
   if (type === 'ip' && !isPublicIp(value)) throw new InvalidValue('is a private or reserved address')
   if (type === 'cidr') guardRange(value)
   if (type === 'url' && !isPublicUrl(value)) throw new InvalidValue('is a URL on a private or local host')

@@ -12,6 +12,8 @@ export interface IndicatorHit {
   sources: string[]
   malware: string | null
   actor: string | null
+  /** Where the most confident source that says so reports it. */
+  reference: string | null
   /** 0 to 100, decayed since it was last seen. */
   confidence: number
   firstSeen: string
@@ -31,7 +33,7 @@ export interface HitRow {
 /** Stands in an answer for a source or a value that its TLP marking withholds. */
 export const RESTRICTED = 'restricted'
 
-type Sighting = [string | null, string | null, string | null, number, number, number]
+type Sighting = [string | null, string | null, string | null, number, number, number, string | null]
 
 // In the fragments below, `i` is the indicator and `?1` the present time.
 const LIVE_SIGHTINGS = 'FROM sightings WHERE indicator_id = i.id AND expires_at > ?1'
@@ -45,14 +47,12 @@ export const IS_LIVE: string = `EXISTS (SELECT 1 ${LIVE_SIGHTINGS})`
 /** Of a row of `sightings`: customers may be told what it says. */
 export const IS_SHAREABLE: string = `tlp < ${RESTRICTED_RANK}`
 
-export const IS_LIVE_AND_SHAREABLE: string = `EXISTS (SELECT 1 ${LIVE_SIGHTINGS} AND ${IS_SHAREABLE})`
-
 /** A text of a sighting, or null where that is restricted. */
 const shared = (column: string) => `iif(${IS_SHAREABLE}, ${column}, NULL)`
 
 export const HIT_COLUMNS: string = `i.type, i.value, (
   SELECT json_group_array(json_array(${shared('source')}, ${shared('malware')}, ${shared('actor')}, confidence,
-    coalesce(first_seen, listed_at), ${LAST_SEEN})) ${LIVE_SIGHTINGS}) AS sightings`
+    coalesce(first_seen, listed_at), ${LAST_SEEN}, ${shared('reference')})) ${LIVE_SIGHTINGS}) AS sightings`
 
 /** Days in which confidence halves. Addresses change hands quickly; a file or a wallet stays what it was. */
 const HALF_LIVES: Partial<Record<IndicatorType, number>> = {
@@ -66,12 +66,13 @@ const HALF_LIVES: Partial<Record<IndicatorType, number>> = {
 
 export function toHit({ type, value, sightings }: HitRow): IndicatorHit {
   const all = (JSON.parse(sightings) as Sighting[])
-    .map(([source, malware, actor, confidence, first, last]) => ({
+    .map(([source, malware, actor, confidence, first, last, reference]) => ({
       source,
       malware,
       actor,
       first,
       last,
+      reference,
       confidence: decay(type, confidence, last),
     }))
     .sort((a, b) => b.confidence - a.confidence)
@@ -82,6 +83,7 @@ export function toHit({ type, value, sightings }: HitRow): IndicatorHit {
     sources: [...new Set(all.map(({ source }) => source ?? RESTRICTED))],
     malware: all.find(({ malware }) => malware)?.malware ?? null,
     actor: all.find(({ actor }) => actor)?.actor ?? null,
+    reference: all.find(({ reference }) => reference)?.reference ?? null,
     confidence: all[0]?.confidence ?? 0,
     firstSeen: toIso(Math.min(...all.map(({ first }) => first))),
     lastSeen: toIso(Math.max(...all.map(({ last }) => last))),

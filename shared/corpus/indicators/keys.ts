@@ -5,10 +5,13 @@
 //   203.0.113.0/24              4:cb007100/024
 import ipaddr from 'ipaddr.js'
 import { getDomainAncestry, splitDomain } from '../../identifiers/domain.ts'
+import { getEmailDomain } from '../../identifiers/email.ts'
 import type { Indicator, IndicatorType } from '../../identifiers/indicator.ts'
+import { isWrapper } from '../../identifiers/link-wrappers.ts'
 import { getUrlHost } from '../../identifiers/url.ts'
 import type { Vault } from '../../platform/vault.ts'
 import { redactText } from '../redact.ts'
+import { SHARED_HOSTS } from './floor.ts'
 
 /** The widest range that may be listed, by IP version. It bounds the keys that one lookup tries. */
 export const WIDEST_PREFIX = { 4: 8, 6: 16 } as const
@@ -49,8 +52,21 @@ export function getCoveringKeys(vault: Vault, indicator: Indicator): string[] {
   const { type, value } = indicator
   if (type === 'domain' || type === 'ip') return getHostCover(value)
   if (type === 'cidr') return getRangeKeys(value)
+  if (type === 'email') return [...getKeys(vault, indicator), ...getHostCover(getEmailDomain(value))]
   if (type !== 'url') return getKeys(vault, indicator)
-  return [...getUrlSpellings(value).map(getUrlKey), ...getHostCover(getUrlHost(value))]
+  const host = getUrlHost(value)
+  const urls = [value, ...withoutQuery(value, host)]
+  return [...urls.flatMap(getUrlSpellings).map(getUrlKey), ...getHostCover(host)]
+}
+
+/** Pages of a shared host at which the query alone says whose content it is, as in `/uc?id=…` and `/watch?v=…`. */
+const CHOSEN_BY_QUERY = /^\/(|uc|open|download|watch|url|redirect|search|redir|embed|[\w/]+\.(php|aspx))$/i
+
+/** A phishing link carries its victim or a tracking code in the query, and is listed without them. */
+function withoutQuery(url: string, host: string): string[] {
+  if (!url.includes('?') || isWrapper(url)) return []
+  const isShared = SHARED_HOSTS.includes(host.replace(/^(www|m)\./, ''))
+  return isShared && CHOSEN_BY_QUERY.test(new URL(url).pathname) ? [] : [url.slice(0, url.indexOf('?'))]
 }
 
 /** The forms in which a URL can be listed: as it is and without its secrets, under either scheme. */

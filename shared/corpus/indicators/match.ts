@@ -6,7 +6,7 @@ import { getVault } from '../../platform/vault.ts'
 import { mapReading, type Reading, valueOrNull } from '../../verdicts/reading.ts'
 import { narrow, readPart, viewPart } from '../corpus.ts'
 import { selectLostKey } from '../keyed.ts'
-import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, IS_LIVE_AND_SHAREABLE, toHit } from './hit.ts'
+import { HIT_COLUMNS, type HitRow, type IndicatorHit, IS_LIVE, toHit } from './hit.ts'
 import { getCoveringKeys, getSpan, isAddress, isPersonal } from './keys.ts'
 
 const MATCH = `SELECT i.key, ${HIT_COLUMNS}
@@ -49,8 +49,8 @@ async function readCovering(env: Env<'CORPUS'>, indicators: Indicator[], kinds: 
 
 /**
  * The most specific live listing that flags each of up to 200 indicators, or null, in the order asked. A range flags
- * what is inside it, a domain its subdomains, either the URLs on it, and a URL only itself under either scheme.
- * Each has its own reading, since the corpus may hold one type and lack another.
+ * what is inside it, a domain its subdomains and email addresses, and either the URLs on it. A URL flags itself under
+ * either scheme, and with any query if it has none. Each has its own reading, since the corpus may hold one type and lack another.
  */
 export async function matchEachIndicator(
   env: Env<'CORPUS'>,
@@ -84,8 +84,7 @@ export async function findIndicatorsAbove(env: Env<'CORPUS'>, assets: Indicator[
   return assets.map((asset, index) => narrow(view, hits[index] ?? [], { kinds: getNearbyTypes(asset), isHit: false }))
 }
 
-const IN_SPAN = `FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1
-  AND iif(?4, ${IS_LIVE_AND_SHAREABLE}, ${IS_LIVE})`
+const IN_SPAN = `FROM indicators i WHERE i.key >= span.value ->> 0 AND i.key < span.value ->> 1 AND ${IS_LIVE}`
 const UNDER = `WITH spans AS MATERIALIZED (SELECT key, value, (SELECT count(*) ${IN_SPAN}) AS total FROM json_each(?2) span)
   SELECT span.key AS asked, total, ${HIT_COLUMNS}
   FROM spans span CROSS JOIN indicators i ON i.id IN (SELECT i.id ${IN_SPAN} LIMIT ?3)`
@@ -98,14 +97,8 @@ export async function findIndicatorsUnder(
   env: Env<'CORPUS'>,
   assets: Indicator[],
   limit: number,
-  { onlyShareable = false } = {},
 ): Promise<Reading<Counted<IndicatorHit>[]>> {
-  const query = env.CORPUS.prepare(UNDER).bind(
-    Date.now(),
-    JSON.stringify(assets.map(getSpan)),
-    limit,
-    Number(onlyShareable),
-  )
+  const query = env.CORPUS.prepare(UNDER).bind(Date.now(), JSON.stringify(assets.map(getSpan)), limit)
   const kinds = [...new Set(assets.flatMap(getNearbyTypes))]
   const view = await viewPart<HitRow & { asked: number; total: number }>(env, 'indicators', query, { kinds })
   const byAsset = Map.groupBy(valueOrNull(view)?.rows ?? [], (row) => row.asked)

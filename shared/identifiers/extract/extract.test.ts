@@ -67,6 +67,11 @@ test.each([
   ['203.0.113.0/24, 203.0.113.9/bins/x86', '203.0.113.0/24 https://203.0.113.9/bins/x86'],
   ["Call +1 (202) 555-0143, or o'neil@bad.example.", "+12025550143 o'neil@bad.example"],
   [`Pay 0x${'AB'.repeat(20)}.`, `0x${'ab'.repeat(20)}`],
+  [
+    '+44 (0)23\u00a08059 2747) https:/bad.example/a https:\\\\bad.example\\b',
+    '+442380592747 https://bad.example/a https://bad.example/b',
+  ],
+  ['𝗯𝗮𝗱.𝗱𝗲 Bad.Net pat@bad.example:summer.love', 'bad.de bad.net pat@bad.example'],
   ['next=https%3A%2F%2Fbad.example%2Fa', 'bad.example'],
   [
     'bad[.]zip www.bad.sh bad.mov/a shop.com.py a.surge.sh bad.co.za bad.pl',

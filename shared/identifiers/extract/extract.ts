@@ -1,10 +1,9 @@
 // The one extractor of indicators from text: a report, an email, a page, or cells of a spreadsheet.
-import type { Indicator } from '../indicator.ts'
-import { parseLink } from '../link-wrappers.ts'
+import { unwrap } from '../link-wrappers.ts'
 import { DEFANGED_SPELLINGS } from '../refang.ts'
 import { decodeMail } from './mail.ts'
 import { decodeMarkup } from './markup.ts'
-import type { Extraction, Unwrapped } from './result.ts'
+import type { Extraction } from './result.ts'
 import { countUpTo, rewrite, unchanged } from './rewrite.ts'
 import { scan } from './scan.ts'
 
@@ -37,11 +36,4 @@ export function extractIndicators(text: string): Extraction {
     }
   }
   return { found, skipped: skipped.sort((a, b) => a.line - b.line) }
-}
-
-/** The target of a wrapped link, and any other indicator as it is. `written` is the text that it was parsed from. */
-export function unwrap(indicator: Indicator, written: string = indicator.value): Unwrapped {
-  if (indicator.type !== 'url') return { ...indicator, wrappers: [], hiddenBy: null }
-  const { url, ...link } = parseLink(written)
-  return { type: 'url', value: url, ...link }
 }

@@ -23,7 +23,9 @@ const WINDOWS_PROGRAM = /^(?:chcp|command|format|mode|more|tree)\.com$/i
 const PLATFORM = /^(?:asp|vb|ado|system|microsoft)\.(?:net|io)$/i
 
 /** Why this name is not taken as a domain, or null if it is one. */
-export function doubtDomain(name: string, { before, after, isDefanged }: Surroundings): SkipReason | null {
+export function doubtDomain(styled: string, { before, after, isDefanged }: Surroundings): SkipReason | null {
+  // Spam spells names in bold or wide letters, which a browser reads as plain ones.
+  const name = styled.normalize('NFKC')
   const written = name.slice(name.lastIndexOf('.') + 1)
   const ending = written.toLowerCase()
   const asFile = namesFile(ending)
@@ -52,7 +54,7 @@ function isCode(name: string, ending: string, before: string, after: string): bo
   if (PLATFORM.test(name) || /(?:\$|[)\]]\.)$/.test(before)) return true
   if (COMMON_SUFFIX.test(ending)) return false
   // `WScript.Shell`, a detection such as `Trojan.Win`, or a sentence that lacks the space after its full stop.
-  const isCapitalised = /[A-Z]/.test(ending) && /[a-z]/.test(name) && !/^com$/i.test(ending)
+  const isCapitalised = /[A-Z]/.test(ending) && /[a-z]/.test(name) && !/^(?:com|net|org|gov)$/i.test(ending)
   const isMember = CODE_OBJECT.test(name) && name.indexOf('.') === name.lastIndexOf('.')
   const isAppId = /^(?:com|org|net)\.[^.]+\./.test(name)
   return isCapitalised || isMember || isAppId || /^(?:\(| ?=)/.test(after)

@@ -1,8 +1,5 @@
 import type { Indicator } from '../indicator.ts'
-import type { Link } from '../link-wrappers.ts'
-
-/** An indicator, with what was undone to reach it. Anything but a link has no wrappers. */
-export type Unwrapped = Indicator & Omit<Link, 'url'>
+import type { Unwrapped } from '../link-wrappers.ts'
 
 export interface Place {
   /** As in the text, once an email's or a page's encoding is undone. A link keeps its password, if it has one. */

@@ -13,6 +13,8 @@ export interface Span {
   end: number
   indicator?: Indicator
   reason?: SkipReason
+  /** Where the scan goes on, if not at `end`. */
+  resume?: number
 }
 
 interface Source {
@@ -28,13 +30,15 @@ const LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--[\p{scx=Han}\p{scx=Hiragana}\p{sc
 const TOKEN = new RegExp(
   [
     String.raw`(?<ipv6>(?<![\w.])(?:[23fF][\da-fA-F]{3}|:)(?::[\da-fA-F]{0,4}){2,7}(?:(?:\.\d{1,3}){3})?(?:/\d{1,3})?(?!\w))`,
-    String.raw`(?<phone>(?<![\w+=\/])\+[1-9](?:[ .\-]?\(?\d\)?){6,15}(?![\w@]|\.\d))`,
+    String.raw`(?<phone>(?<![\w+=\/])\+[1-9](?:\)?[ \u00a0.\p{Pd}]?\(?\d){6,15}(?![\w@]|\.\d))`,
     String.raw`(?<ton>(?:0:[\da-fA-F]{64}|[EU]Q[\w+\/\-]{46})(?![\w+\/\-]))`,
     // A word: its dots stand alone, and an apostrophe belongs only to the name in an email address.
     String.raw`${LETTER}(?:[${LETTER}@+%\-]|\.(?=${LETTER})|'(?=[a-z.]{1,40}@)){0,${LONGEST_WORD}}`,
   ].join('|'),
   'gv',
 )
+const SLASHES = /:\/\//y
+const WEB_SLASHES = /:[/\\]{1,3}/y
 const REST_OF_WORD = /[\w@+%./=-]*/y
 const HASHES: Record<number, IndicatorType> = { 32: 'md5', 40: 'sha1', 64: 'sha256' }
 
@@ -49,7 +53,7 @@ export function* scan(source: Source): Generator<Span> {
     }
     const span = groups.ipv6 || groups.phone || groups.ton ? readValue(word, start) : readWord(source, word, start)
     if (!span) continue
-    tokens.lastIndex = Math.max(span.end, start + 1)
+    tokens.lastIndex = Math.max(span.resume ?? span.end, start + 1)
     if (span.indicator || span.reason) yield span
   }
 }
@@ -76,7 +80,9 @@ function readAs(type: IndicatorType, text: string, start: number, end: number): 
 
 function readWord(source: Source, whole: string, start: number): Span | null {
   const { text } = source
-  if (text.startsWith('://', start + whole.length)) return readLink(source, whole, start)
+  // A browser forgives a missing or a reversed slash after http.
+  const slashes = matchAt(/https?$/i.test(whole) ? WEB_SLASHES : SLASHES, text, start + whole.length)
+  if (slashes) return readLink(source, whole, start, slashes)
   // Underscores around a word are Markdown's emphasis.
   const lead = /^_+(?=.*_$)/.exec(whole)?.[0].length ?? 0
   const word = whole.slice(lead).replace(/(?<![_@+%-])[_@+%-]+$/, '')
@@ -114,11 +120,11 @@ function look({ text, isDefanged }: Source, start: number, end: number): Surroun
 }
 
 /** `word` ends in the scheme. Of a link that is not for the web, such as `tcp://…`, the host is the indicator. */
-function readLink(source: Source, word: string, wordStart: number): Span {
+function readLink(source: Source, word: string, wordStart: number, slashes: string): Span {
   const { text } = source
-  const host = wordStart + word.length + 3
+  const host = wordStart + word.length + slashes.length
   const scheme = /https?$/i.exec(word)?.[0]
-  const start = host - 3 - (scheme ?? word).length
+  const start = host - slashes.length - (scheme ?? word).length
   const end = findLinkEnd(text, start, host)
   if (end === host) return { start, end }
   if (scheme) return readAs('url', text, start, end)
@@ -128,13 +134,17 @@ function readLink(source: Source, word: string, wordStart: number): Span {
   return span ? { ...span, start: from, end } : { start, end }
 }
 
+const PASSWORD = /:[^\s<>"]*/y
+
 function readEmail(source: Source, word: string, start: number): Span {
   const end = start + word.length
   const host = word.slice(word.lastIndexOf('@') + 1)
   // `root@203.0.113.9` and `left-pad@1.3.0` are no email addresses.
   if (!/\.\p{L}[^.]+$/u.test(host)) return { start, end: start + word.indexOf('@') + 1 }
   const reason = doubtDomain(host, { before: '', after: '', isDefanged: true })
-  return reason ? { start, end, reason } : readAs('email', source.text, start, end)
+  const span = reason ? { start, end, reason } : readAs('email', source.text, start, end)
+  // What follows a colon is a password, which must not come back as a skipped word.
+  return { ...span, resume: end + matchAt(PASSWORD, source.text, end).length }
 }
 
 const PORT = /:\d{1,5}(?!\w|\.\d)/y
@@ -154,6 +164,8 @@ function readName(source: Source, name: string, start: number, mayHavePath: bool
   const around = look(source, start, nameEnd)
   const reason = isAddress ? (isVersion(name, around) ? 'version' : null) : doubtDomain(name, around)
   const type = isAddress ? 'ip' : 'domain'
+  // A dotted token, such as a JWT, is no name at all, and may be a secret.
+  if (reason === 'unknown_suffix' && /[^.]{20}/.test(name)) return null
   if (reason) {
     const isJudgement = reason === 'ambiguous' || reason === 'code' || reason === 'version'
     return { start, end: nameEnd, reason, indicator: isJudgement ? toIndicator(name, type) : undefined }

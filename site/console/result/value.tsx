@@ -21,8 +21,8 @@ const ALARM_FIELD =
   /flagged|^in_(corpus|kev)$|matched$|^found$|infostealer_found|swapped|sanctioned|victim_list|ransomware|^ioc_corpus$|safe_browsing/
 /** Here null means that there is none. Anywhere else, it means not determined. */
 const OPTIONAL_FIELD =
-  /^(highest_(severity|agent_risk)|llm_provider|swap_timestamp|data_source|malware|threat_actor|(cookie|campaign)_name|file(name)?|(bin_)?(first|last)_seen|latest_cert_issued|pivot_(on|value)|kit_family|source|name|similarity|matched_fingerprint_id)$/
-const CODE_FIELD = /^(technique|signal|type|kind|service_category|record_type|immediate_signal|attribution)$/
+  /^(highest_(severity|agent_risk)|llm_provider|swap_timestamp|data_source|malware|threat_actor|(cookie|campaign)_name|file(name)?|(bin_)?(first|last)_seen|latest_cert_issued|pivot_(on|value)|reference|next_cursor|kit_family|source|name|similarity|matched_fingerprint_id)$/
+const CODE_FIELD = /^(technique|signal|type|kind|service_category|record_type|matched_on|immediate_signal|attribution)$/
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/
 
 const TITLES: Record<string, string> = {

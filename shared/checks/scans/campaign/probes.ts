@@ -1,8 +1,10 @@
 // The sub-checks of a campaign scan. Each puts an existing lookup into one common form.
 import type { IndicatorHit } from '../../../corpus/indicators/hit.ts'
-import { matchIndicator, matchIndicators } from '../../../corpus/indicators/match.ts'
+import { matchOneUnwrapped } from '../../../corpus/indicators/links.ts'
+import { matchIndicators } from '../../../corpus/indicators/match.ts'
 import { listHosts } from '../../../engines/kits/endpoints.ts'
 import type { Indicator } from '../../../identifiers/indicator.ts'
+import { parseLink, unwrap } from '../../../identifiers/link-wrappers.ts'
 import type { Wallet } from '../../../identifiers/wallet.ts'
 import { Refusal } from '../../../platform/errors.ts'
 import { getHighestSeverity } from '../../../platform/severity.ts'
@@ -21,15 +23,24 @@ import { type Probe, recoverGaps, toLostProbe, toProbe } from './probe.ts'
 
 export async function probeLink(context: CheckContext, url: string): Promise<Probe> {
   const { report, evidence } = await screenLink(context, url)
-  return { evidence, risk: ({ high: 'HIGH', medium: 'MEDIUM', unknown: 'LOW' } as const)[report.level], data: report }
+  const risks = { high: 'HIGH', medium: 'MEDIUM', unknown: report.hidden_by ? 'UNKNOWN' : 'LOW' } as const
+  return { evidence, risk: risks[report.level], data: report }
 }
 
 export async function probeCorpus({ env }: CheckContext, indicator: Indicator): Promise<Probe> {
-  return toProbe(await matchIndicator(env, indicator), judgeHit)
+  return toProbe(await matchOneUnwrapped(env, unwrap(indicator)), (hit) => {
+    const { severity, data } = judgeHit(hit)
+    return { severity, data: { ...data, ...(hit && { matched_on: hit.matchedOn }) } }
+  })
 }
 
 function judgeHit(hit: IndicatorHit | null | undefined) {
-  const data = { source: hit?.source ?? null, malware: hit?.malware ?? null, threat_actor: hit?.actor ?? null }
+  const data = {
+    source: hit?.source ?? null,
+    malware: hit?.malware ?? null,
+    threat_actor: hit?.actor ?? null,
+    ...(hit && { reference: hit.reference }),
+  }
   return { severity: hit ? ('HIGH' as const) : null, data }
 }
 
@@ -76,7 +87,7 @@ export async function probeSimSwap(context: CheckContext, e164: string): Promise
 }
 
 export async function probePage(context: CheckContext, url: string): Promise<Probe> {
-  const page = await downloadPage(context.egress, url)
+  const page = await downloadPage(context.egress, parseLink(url).url)
   if (!page.ok) return toLostProbe(page)
   const { fingerprint, ...identification } = await identifyPage(context, page.value)
   const { id, profile, signals } = fingerprint
@@ -111,7 +122,7 @@ function toKitProbe({ report, evidence }: Identification, ids: string[], endpoin
 
 /** Looks a file up by its hashes. It is neither held in memory nor uploaded. */
 export async function probeFile(context: CheckContext, url: string): Promise<Record<string, Probe>> {
-  const file = await download(context.egress, 'file', url, async (body) => {
+  const file = await download(context.egress, 'file', parseLink(url).url, async (body) => {
     const hashes = await hashFile(body)
     return hashes.size > 0 ? hashes : null
   })
