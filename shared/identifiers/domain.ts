@@ -1,6 +1,6 @@
-import { domainToASCII, domainToUnicode } from 'node:url'
 import { parse } from 'tldts'
 import { namesFile } from './file-name.ts'
+import { hasSoundPunycode, toAsciiHost } from './idna.ts'
 import { InvalidValue } from './invalid.ts'
 import { refang } from './refang.ts'
 
@@ -15,7 +15,7 @@ export interface DomainParts {
 /** A host name in lower-case ASCII, without a trailing dot. It takes no scheme or path, and keeps `www.`. */
 export function parseHostname(text: string): string {
   if (/[\s/\\?#%]/.test(text)) throw new InvalidValue('is not a valid domain name')
-  const host = domainToASCII(text).replace(/\.$/, '')
+  const host = toAsciiHost(text).replace(/\.$/, '')
   if (/(^|\.)xn--/i.test(host || text) && !hasSoundPunycode(host)) throw new InvalidValue('holds broken punycode')
   if (!(host || text).includes('.')) throw new InvalidValue('must contain a dot, as in example.com')
   if (/(^|\.)\d+$/.test(host)) throw new InvalidValue('must be a domain name, not an IP address')
@@ -71,15 +71,6 @@ export function getDomainAncestry(host: string): string[] {
 
 export function isWithinDomain(host: string, domain: string): boolean {
   return host === domain || host.endsWith(`.${domain}`)
-}
-
-/** Runtimes differ in how much bad punycode they let through, so each label must survive a round trip. */
-function hasSoundPunycode(host: string): boolean {
-  const isSound = (label: string) => {
-    const unicode = domainToUnicode(label)
-    return /[^ -~]/.test(unicode) && domainToASCII(unicode) === label
-  }
-  return host !== '' && host.split('.').every((label) => !label.startsWith('xn--') || isSound(label))
 }
 
 /** The name that a domain trades under. A page on a hosting platform has none: anyone can take any name there. */

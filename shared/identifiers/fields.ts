@@ -2,11 +2,13 @@ import * as z from 'zod'
 import { parseCveId } from './cve.ts'
 import { parseDomain } from './domain.ts'
 import { parseEmail } from './email.ts'
+import { type Indicator, parseIndicator } from './indicator.ts'
 import { InvalidValue } from './invalid.ts'
 import { parseIp } from './ip.ts'
 import { parseLink } from './link-wrappers.ts'
 import { parsePhone } from './phone.ts'
 import { parsePublicUrl, parseUrl } from './url.ts'
+import { parseWallet, type Wallet } from './wallet.ts'
 
 /** What a field holds. It is published as `x-identifier`, by which clients match a value to the checks that fit. */
 export type IdentifierKind = 'email' | 'domain' | 'ip' | 'url' | 'phone' | 'cve' | 'wallet' | 'contract' | 'indicator'
@@ -38,6 +40,8 @@ export const phoneField: Field = parsedField('phone', parsePhone, 64)
 export const cveField: Field = parsedField('cve', parseCveId, 64)
 export const urlField: Field = parsedField('url', parseUrl, 8192)
 export const publicUrlField: Field = parsedField('url', parsePublicUrl, 8192)
+export const indicatorField: Field<Indicator> = parsedField('indicator', (text) => parseIndicator(text), 8192)
+export const walletField: Field<Wallet> = parsedField('wallet', parseWallet, 128)
 
 /** A link that is judged by its target, which must be public too. The value is the link as it was sent, in normal form. */
 export const linkField: Field = parsedField('url', parsePublicLink, 8192)

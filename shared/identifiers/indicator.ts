@@ -1,6 +1,5 @@
 import { parseDomain } from './domain.ts'
 import { parseEmail } from './email.ts'
-import { type Field, parsedField } from './fields.ts'
 import { attempt, InvalidValue } from './invalid.ts'
 import { parseCidr, parseIp } from './ip.ts'
 import { parsePhone } from './phone.ts'
@@ -62,5 +61,3 @@ function detectType(text: string): IndicatorType {
   if (attempt(parseWallet, plain)) return 'wallet'
   throw new InvalidValue('is not an IP address, range, domain, URL, email, phone, file hash or wallet')
 }
-
-export const indicatorField: Field<Indicator> = parsedField('indicator', (text) => parseIndicator(text), 8192)

@@ -7,8 +7,10 @@ import { refang } from './refang.ts'
 export function parseUrl(text: string): string {
   const plain = refang(text)
   const hasScheme = /^[a-z][a-z0-9+.-]*:(?!\d+(\/|$))/i.test(plain)
-  const url = URL.parse(hasScheme ? plain : `https://${plain}`)
-  if (!url) throw new InvalidValue('is not a valid URL')
+  const whole = hasScheme ? plain : `https://${plain}`
+  // The console runs this too, in browsers that lack URL.parse.
+  if (!URL.canParse(whole)) throw new InvalidValue('is not a valid URL')
+  const url = new URL(whole)
   if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new InvalidValue('must be an http or https URL')
   const host = url.hostname.replace(/\.$/, '')
   refuseOtherName(host)

@@ -3,7 +3,6 @@ import { parseEvmAddress } from './chains/evm.ts'
 import { parseSolanaAddress } from './chains/solana.ts'
 import { parseTonAddress } from './chains/ton.ts'
 import { parseTronAddress } from './chains/tron.ts'
-import { type Field, parsedField } from './fields.ts'
 import { InvalidValue } from './invalid.ts'
 import { refang } from './refang.ts'
 
@@ -34,5 +33,3 @@ export function parseWallet(text: string): Wallet {
   }
   throw new InvalidValue('is not an EVM, Solana, TON, Bitcoin or Tron address')
 }
-
-export const walletField: Field<Wallet> = parsedField('wallet', parseWallet, 128)

@@ -1,7 +1,6 @@
 import type { SubjectKind } from '../checks/finding.ts'
-import { domainField, emailField, type Field, phoneField } from '../identifiers/fields.ts'
+import { domainField, emailField, type Field, phoneField, walletField } from '../identifiers/fields.ts'
 import { validate } from '../identifiers/validate.ts'
-import { walletField } from '../identifiers/wallet.ts'
 import type { Subject } from './watch.ts'
 import type { WatchableCheck } from './watchable.ts'
 

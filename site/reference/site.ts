@@ -1,13 +1,19 @@
 import { once } from 'node:events'
 import { basename, extname, join } from 'node:path'
 import { Worker } from 'node:worker_threads'
-import { build } from 'esbuild'
+import { build, type Plugin } from 'esbuild'
 import type { SiteContent } from '../../workers/site/content.ts'
 import type { AssetPaths } from './page/shell.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
 const common = { absWorkingDir: ROOT, bundle: true, write: false, logLevel: 'silent' } as const
 const ASSET_TYPES: Record<string, string> = { '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' }
+
+const browserIdna: Plugin = {
+  name: 'browser-idna',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/idna\.ts$/ }, () => ({ path: join(ROOT, 'site/console/check/idna.ts') })),
+}
 
 /** Everything that the site Worker serves. Nothing is written to disk. */
 export async function buildSiteContent(): Promise<SiteContent> {
@@ -29,6 +35,7 @@ async function bundleAssets(): Promise<SiteContent> {
       { in: 'site/console/styles/docs.css', out: 'docs' },
       { in: 'site/console/icon.svg', out: 'icon' },
     ],
+    plugins: [browserIdna],
     entryNames: '[name]-[hash]',
     outdir: 'assets',
     loader: { '.svg': 'copy' },

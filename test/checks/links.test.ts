@@ -14,8 +14,7 @@ const WRAPPED = safeLink(`https://urldefense.com/v3/__${TARGET}__;!!x$`)
 const UNWRAPPED = { wrapped_by: ['Microsoft Safe Links', 'Proofpoint'] }
 const SHORT = 'https://bit.ly/3quiet'
 
-const list = async (records: object[]) =>
-  (await stack.admin('corpus/import', { kind: 'indicator', source: 'own', records })).data
+const list = (records: object[]) => stack.admin('corpus/import', { kind: 'indicator', source: 'own', records })
 async function ask(name: string, body: object) {
   const answer = await customer.check(name, body)
   return { ...answer.data, charged: Number(answer.headers.get('X-RS-Charged-USD')) }

@@ -29,7 +29,7 @@ test('every check is offered for something, and accepts the request that is made
   const texts = [
     ...[cast.exposedEmail, cast.exposedDomain, cast.badUrl, cast.badIp, cast.swappedPhone, cast.sanctionedWallet],
     ...[cast.exploitedCve, `So${'1'.repeat(40)}2`, '203.0.113.0/24', 'ab'.repeat(32), `kit_${'ab'.repeat(32)}`],
-    ...['411111', 'left-pad', 'A=1\nB=2', '<html></html>', '{"dependencies":{"left-pad":"1"}}'],
+    ...['411111', 'left-pad', 'A=1\nB=2', 'C2: bad.example', '<html></html>', '{"dependencies":{"left-pad":"1"}}'],
     ...['example.com\nexample.org', `example.com ${cast.exposedEmail}`],
   ]
   const offers = texts.flatMap((text) => listOffers(checks, readSubject(text)))
@@ -133,6 +133,22 @@ describe('checking', () => {
     await press(/^Run/)
     await eventually(() => verdict.innerText()).toContain('Flagged')
     expect((await customer.charges()).map((row) => row.check_name)).toEqual(['session-risk', 'breach'])
+  })
+
+  test('a pasted email is offered bulk-ioc first, which finds what is listed and names what it skipped', async (context) => {
+    const { page, verdict, rows } = await openAsCustomer(context)
+    const offers = page.locator('.offers label')
+    const link = `https://www.google.com/url?q=${encodeURIComponent(cast.badUrl)}`
+    await page.getByLabel('What to check').fill(`HOST=${cast.badDomain}`)
+    expect(await offers.allInnerTexts()).toEqual([has('secret-scan-text'), has('bulk-ioc')])
+    await page
+      .getByLabel('What to check')
+      .fill(`From: <pat@${cast.badDomain}>\nSubject: пример.рф\n\nOpen ${link}, then run setup.exe.`)
+    await page.getByText('Text with 3 indicators').waitFor()
+    expect(await offers.allInnerTexts()).toEqual([has('bulk-ioc'), has('secret-scan-text')])
+    await page.locator('[data-run]').click()
+    await rows('Skipped').toEqual([has('setup.exe')])
+    expect(await verdict.innerText()).toContain('Found 2 listed indicators.')
   })
 
   test("users' text stays text in the page, and in the curl command, which works", async (context) => {

@@ -27,9 +27,11 @@ import { readStaffList } from '../../shared/engines/staff/staff-list.ts'
 import { parseCveId } from '../../shared/identifiers/cve.ts'
 import { parseDomain } from '../../shared/identifiers/domain.ts'
 import { parseEmail } from '../../shared/identifiers/email.ts'
+import { extractIndicators } from '../../shared/identifiers/extract/extract.ts'
 import { parseIndicator } from '../../shared/identifiers/indicator.ts'
 import { InvalidValue } from '../../shared/identifiers/invalid.ts'
 import { parseIp } from '../../shared/identifiers/ip.ts'
+import { parseLink } from '../../shared/identifiers/link-wrappers.ts'
 import { parsePhone } from '../../shared/identifiers/phone.ts'
 import { parsePublicUrl } from '../../shared/identifiers/url.ts'
 import { parseWallet } from '../../shared/identifiers/wallet.ts'
@@ -40,6 +42,7 @@ import { packTarball, packZip } from '../../simulator/archives.ts'
 import { writeCheckpoint, writeDataTile, writeNamesTile } from '../../simulator/ct-tiles.ts'
 import { fakeSecret } from '../../simulator/fake-secrets.ts'
 import { secretExamples } from '../../simulator/secret-examples.ts'
+import { email, extractorTraps, report } from './pasted-texts.ts'
 import * as samples from './samples.ts'
 import { identifiers } from './values.ts'
 
@@ -135,6 +138,20 @@ export const parsers: Record<string, Parser> = {
   indicator: {
     ...identifier('indicator', (text) => parseIndicator(text)),
     samples: ['ip', 'url', 'wallet'].flatMap((kind) => identifiers[kind]).concat('pat@example.com', '2001:db8::/32'),
+  },
+  link: {
+    ...identifier('url', parseLink),
+    samples: [
+      'https://urldefense.com/v3/__https://bad.example/**Aa__;IyM!!x$',
+      'https://www.google.com/url?q=bit.ly/a',
+    ],
+  },
+  'pasted text': {
+    samples: [report, email],
+    usualBytes: 64 * KIB,
+    traps: extractorTraps,
+    refusals: [],
+    parse: extractIndicators,
   },
 
   'staff list': {

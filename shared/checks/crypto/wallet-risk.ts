@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { CHAINS, walletField } from '../../identifiers/wallet.ts'
+import { walletField } from '../../identifiers/fields.ts'
+import { CHAINS } from '../../identifiers/wallet.ts'
 import { usd } from '../../platform/money.ts'
 import { assess } from '../../verdicts/coverage.ts'
 import { defineCheck } from '../check.ts'

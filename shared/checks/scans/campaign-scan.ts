@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import type { Share } from '../../egress/egress.ts'
-import { domainField, emailField, linkField, phoneField } from '../../identifiers/fields.ts'
-import { walletField } from '../../identifiers/wallet.ts'
+import { domainField, emailField, linkField, phoneField, walletField } from '../../identifiers/fields.ts'
 import { usd } from '../../platform/money.ts'
 import { SECOND } from '../../platform/time.ts'
 import { randomHex } from '../../platform/vault.ts'

@@ -158,6 +158,11 @@ test.each(['\n', '\r\n'])("an email's source gives its sender and links, by line
   expect(reasons(text)).toEqual(['pat@example.com recipient', 'invoice.pdf attachment'])
 })
 
+test('a forwarded message is read by its own headers', () => {
+  const text = `From: pat@example.com\nContent-Type: message/rfc822\n\n${EMAIL}`
+  expect(values(text)).toEqual(['pat@example.com', ...values(EMAIL)])
+})
+
 test('a quoted-printable body is read without its headers, and a line that ends in = is otherwise left alone', () => {
   const path = 'a'.repeat(50)
   expect(values(`https://bad.example/${path}=\nb?c=3D1`)).toEqual([`https://bad.example/${path}b?c=1`])

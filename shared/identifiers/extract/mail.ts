@@ -45,14 +45,14 @@ export function decodeMail(text: string): Mail {
     edits.push(headers.flatMap((header) => trimHeader(header, leftOut)))
 
     const from = headers.at(-1)?.to ?? offset
-    const [to, next] = findBoundary(text, from, boundaries)
-    const body = text.slice(from, to)
     const encoding = get('content-transfer-encoding').toLowerCase()
     // A forwarded message starts with headers of its own.
     if (/^message\/rfc822/i.test(get('content-type')) && encoding !== 'base64') {
-      offset = to - body.trimStart().length
+      offset = from + (/^\s*/.exec(text.slice(from, from + 8))?.[0].length ?? 0)
       continue
     }
+    const [to, next] = findBoundary(text, from, boundaries)
+    const body = text.slice(from, to)
     if (encoding === 'base64') {
       const content = /^(text\/|$)/i.test(get('content-type')) ? decodeBase64(body) : null
       const name = /name="?([^";\r\n]{1,200})/i.exec(`${get('content-disposition')};${get('content-type')}`)?.[1]

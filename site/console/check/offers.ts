@@ -37,7 +37,7 @@ const BY_IDENTIFIER: Record<string, Kind[]> = {
 
 /** For fields that have no `x-identifier`, or take less than it says. */
 const BY_FIELD: Record<string, Kind[]> = {
-  'secret-scan-text.content': ['text', 'name', 'html', 'manifest'],
+  'secret-scan-text.content': ['text', 'report', 'name', 'html', 'manifest'],
   'secret-scan-text.diff': ['diff'],
   'dependency-risk.manifest': ['manifest'],
   'dependency-risk.packages': ['name'],
@@ -54,6 +54,9 @@ const BY_FIELD: Record<string, Kind[]> = {
   'asset-intel.assets': ['domain', 'ip', 'cidr'],
 }
 
+/** It takes as `text` whatever holds indicators, and comes first for a report. */
+const EXTRACTING_CHECK = 'bulk-ioc'
+
 /** The action that goes with a field. */
 const ACTIONS: Record<string, string> = {
   'threat-actor.cve_id': 'exploit-chatter',
@@ -63,7 +66,10 @@ const ACTIONS: Record<string, string> = {
 /** The checks that take all of the items, the available ones first. Without items, every check with its example. */
 export function listOffers(checks: CheckListing[], items: Item[]): Offer[] {
   const offers = checks.flatMap((check) => (items.length > 0 ? fit(check, items) : offerExample(check)) ?? [])
-  return offers.sort((a, b) => Number(b.check.available) - Number(a.check.available))
+  const [first] = items
+  const lead = first?.kind === 'report' ? 1 : first?.indicators ? -1 : 0
+  const rank = ({ check }: Offer) => 2 * Number(check.available) + (check.name === EXTRACTING_CHECK ? lead : 0)
+  return offers.sort((a, b) => rank(b) - rank(a))
 }
 
 function offerExample(check: CheckListing): Offer {
@@ -73,9 +79,10 @@ function offerExample(check: CheckListing): Offer {
 
 function fit(check: CheckListing, items: Item[]): Offer | null {
   const fields = listFields(check)
-  const takes = ({ name, identifier = '', isList }: Field, { kind }: Item) =>
-    (isList || items.length === 1) &&
-    (BY_FIELD[`${check.name}.${name}`] ?? BY_IDENTIFIER[identifier] ?? [identifier]).some((one) => one === kind)
+  const takes = ({ name, identifier = '', isList }: Field, { kind, indicators }: Item) =>
+    (check.name === EXTRACTING_CHECK && name === 'text' && Boolean(indicators)) ||
+    ((isList || items.length === 1) &&
+      (BY_FIELD[`${check.name}.${name}`] ?? BY_IDENTIFIER[identifier] ?? [identifier]).some((one) => one === kind))
   const offer: Offer = { check, fields, pasted: {}, initial: {} }
   for (const [field, taken] of Map.groupBy(items, (item) => fields.find((one) => takes(one, item)))) {
     if (!field || taken.length > (field.maxItems ?? Number.POSITIVE_INFINITY)) return null

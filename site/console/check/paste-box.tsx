@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
+import { countOf } from '../../../shared/platform/count-of.ts'
 import { Badge } from '../ui/layout.tsx'
 import { getDomain, type Item, KIND_TITLES } from './subject.ts'
 
@@ -11,6 +12,10 @@ interface PasteBoxProps {
   items: Item[]
   onText(text: string): void
   onEnter(): void
+}
+
+function describe({ kind, indicators }: Item): string {
+  return indicators ? `${KIND_TITLES[kind]} with ${countOf(indicators, 'indicator')}` : KIND_TITLES[kind]
 }
 
 export function PasteBox({ text, items, onText, onEnter }: PasteBoxProps): VNode {
@@ -68,7 +73,7 @@ export function PasteBox({ text, items, onText, onEnter }: PasteBoxProps): VNode
       <div class="muted">
         <span aria-live="polite">
           {first ? (
-            <Badge tone="accent">{items.length > 1 ? `List of ${items.length}` : KIND_TITLES[first.kind]}</Badge>
+            <Badge tone="accent">{items.length > 1 ? `List of ${items.length}` : describe(first)}</Badge>
           ) : (
             'Try'
           )}

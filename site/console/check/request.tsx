@@ -7,7 +7,7 @@ import { Card, Code } from '../ui/layout.tsx'
 import type { Offer } from './offers.ts'
 import type { Run } from './run.ts'
 
-const LONG_TEXTS = ['content', 'diff', 'html', 'manifest', 'body']
+const LONG_TEXTS = ['content', 'diff', 'html', 'manifest', 'body', 'text']
 
 interface RequestProps {
   offer: Offer

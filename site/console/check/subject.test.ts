@@ -32,6 +32,12 @@ test.for([
   ['example.com, 203.0.113.9;pat@example.com', 'domain ip email'],
   ['example.com,example.org', 'domain domain'],
   ['+1 202 555 0143\r\n+1 202 555 0188\r\n', 'phone phone'],
+  ['setup.exe', 'name'],
+  ['1. bad.example\n2. two.example', 'report'],
+  ['C2\nbad.example\nsetup.exe', 'report'],
+  ['https://bad.example/a.\nhttps://two.example/b.', 'report'],
+  ['From: Pat <pat@bad.example>\nSubject: Hello\n\nOpen hxxps://bad[.]example/a, today.', 'report'],
+  ['Nothing to look up,\nonly prose.', 'text'],
   [' \n', ''],
 ] as const)('%j is read as %s', ([text, kinds]) => {
   expect(
@@ -45,6 +51,11 @@ test.for([`ghp_${token(36)}`, `SG.${token(22)}.${token(43)}`, `postgres://app:${
   'a credential is text to scan, and nothing to look up: %#',
   (text) => expect(readSubject(text)).toEqual([{ kind: 'text', value: text }]),
 )
+
+test('a list too long for `iocs` is a text, and its indicators are counted once', () => {
+  const text = Array.from({ length: 202 }, (_, n) => `host-${n % 101}.example`).join('\n')
+  expect(readSubject(text)).toEqual([{ kind: 'report', value: text, indicators: 101 }])
+})
 
 test('of a card number only the BIN is kept, alone or in a list', () => {
   const card = `4111 ${'1111 '.repeat(3)}`

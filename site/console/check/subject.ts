@@ -5,6 +5,8 @@ import { parseSolanaAddress } from '../../../shared/identifiers/chains/solana.ts
 import { parseTonAddress } from '../../../shared/identifiers/chains/ton.ts'
 import { parseTronAddress } from '../../../shared/identifiers/chains/tron.ts'
 import { parseCveId } from '../../../shared/identifiers/cve.ts'
+import { parseDomain } from '../../../shared/identifiers/domain.ts'
+import { extractIndicators } from '../../../shared/identifiers/extract/extract.ts'
 import { attempt } from '../../../shared/identifiers/invalid.ts'
 import { refang } from '../../../shared/identifiers/refang.ts'
 import { findShape } from '../../../shared/identifiers/shape.ts'
@@ -32,16 +34,23 @@ export const KIND_TITLES = {
   diff: 'Diff',
   html: 'HTML',
   text: 'Text',
+  report: 'Text',
 } as const
 export type Kind = keyof typeof KIND_TITLES
 
 export interface Item {
   kind: Kind
   value: string
+  /** In a text or a page, how many different indicators bulk-ioc would find. */
+  indicators?: number
 }
 
 const LONGEST_VALUE = 8192
 const LONGEST_LIST = 100_000
+/** As many as bulk-ioc takes in `iocs`. A longer list goes as its `text`. */
+const MOST_LISTED = 100
+/** Settings and code, whose addresses are their owner's, are more likely pasted to be scanned for secrets. */
+const SETTING = /^\s*(?:(?:export|const|let|var) )?[\w.]+ ?=/
 /** Shaped like a domain or a URL, but to be scanned and not looked up: a dotted token, or an address with a password. */
 const CREDENTIAL = /^(?=[\w.-]*\.)(?=.*[a-z])(?=.*[A-Z])[\w.-]*\w{22}[\w.-]*$|^[\w+.-]+:\/\/[^/@]*:[^/@]+@/
 const WALLETS = [
@@ -60,11 +69,30 @@ export function readSubject(text: string): Item[] {
   if (single) return [single]
   for (const separator of trimmed.length <= LONGEST_LIST ? [/\n/, /[\n,;]/, /[\s,;]/] : []) {
     const items = splitList(trimmed, separator).map(readValue)
-    if (items.length > 0 && items.every((item) => item !== null)) return items
+    if (items.length === 0 || !items.every((item) => item !== null)) continue
+    const isPunctuated = items.some(({ kind, value }) => kind === 'url' && /[.:!)*]$/.test(value))
+    // A card's digits must not be sent whole, as they would be in a text.
+    const mayBeText = (isPunctuated || items.length > MOST_LISTED) && items.every(({ kind }) => kind !== 'card')
+    const whole = mayBeText && readText(text)
+    return whole && whole.kind === 'report' ? [whole] : items
   }
-  const kind = getTextKind(trimmed)
-  return [{ kind, value: kind === 'name' ? trimmed : text }]
+  return [readText(text)]
 }
+
+function readText(text: string): Item {
+  const trimmed = text.trim()
+  const kind = getTextKind(trimmed)
+  const mayHoldIndicators =
+    ['text', 'name', 'html'].includes(kind) && text.length <= LONGEST_LIST && !isCredential(trimmed)
+  const indicators = mayHoldIndicators ? new Set(extractIndicators(text).found.map(({ value }) => value)).size : 0
+  if (indicators === 0) return { kind, value: kind === 'name' ? trimmed : text }
+  if (kind === 'html') return { kind, value: text, indicators }
+  const lines = splitList(trimmed, /\n/)
+  const isSettings = lines.filter((line) => SETTING.test(line)).length * 2 >= lines.length
+  return { kind: isSettings ? 'text' : 'report', value: text, indicators }
+}
+
+const isCredential = (text: string) => text.length <= LONGEST_VALUE && !/\s/.test(text) && CREDENTIAL.test(text)
 
 function readValue(value: string): Item | null {
   if (value.length > LONGEST_VALUE || value.includes('\n')) return null
@@ -84,6 +112,8 @@ function getValueKind(value: string): Kind | undefined {
   if (/\s/.test(plain) || /^[@<{"]|^\[["{]|^\w+=/.test(plain)) return undefined
   if (CREDENTIAL.test(plain)) return undefined
   const shape = findShape(plain)
+  // Neither `setup.exe` nor the `1.` of a numbered list.
+  if (shape === 'domain' && !attempt(parseDomain, plain.replace(/^\*\./, ''))) return undefined
   if (shape) return shape !== 'url' && /[,;]/.test(plain) ? undefined : shape
   return (
     WALLETS.find(([, parse]) => attempt(parse, plain))?.[0] ?? (/^0x[0-9a-f]{40}$/i.test(plain) ? 'evm' : undefined)

@@ -24,6 +24,7 @@ const COUNTS: Record<string, [one: string, many?: string]> = {
   session_count: ['stolen session'],
   findings_count: ['secret'],
   match_count: ['match', 'matches'],
+  matched: ['listed indicator'],
   dependencies_at_risk: ['dependency at risk', 'dependencies at risk'],
 }
 

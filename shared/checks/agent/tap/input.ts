@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { type SignedRequest, toFields } from '../../../engines/signatures/message.ts'
-import { domainField } from '../../../identifiers/fields.ts'
-import { walletField } from '../../../identifiers/wallet.ts'
+import { domainField, walletField } from '../../../identifiers/fields.ts'
 
 const LONGEST_TEXT = 16_384
 const MOST_HEADER_BYTES = 64 * 1024
