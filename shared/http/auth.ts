@@ -43,7 +43,7 @@ export async function admit(
   return authorise(await authenticate(c.env, key), action)
 }
 
-/** For TAXII and MISP, whose clients send a key in many forms. */
+/** For TAXII, MISP and the lists, whose clients send a key in many forms. */
 export function admitToFeeds(c: RequestContext<'ACCOUNTS'>): Promise<Principal> {
   return admit(c, 'feeds', readKey(c, 'feed-key'))
 }

@@ -172,6 +172,15 @@ describe('over TCP', () => {
     expect(second.observed_at).toBe(first.observed_at)
     expect(namesOf(second)).toEqual(['my-turnstone-help.example', 'turnstones.com', 'tvrnstome.example'])
   })
+
+  test('a lookalike that is marked TLP:RED is not named, and the brand is not clean', async () => {
+    const records = [{ value: 'whimbrel-gift-24.example' }]
+    await stack.admin('corpus/import', { kind: 'indicator', source: 'informant', records, tlp: 'red' })
+    const data = await scan('whimbrel.com')
+    expect(data).toMatchObject({ outcome: 'unknown', lookalikes: [] })
+    expect(lineOf(data, 'indicators').detail).toContain('TLP')
+    expect(JSON.stringify(data)).not.toContain('gift-24')
+  })
 })
 
 describe('when the TCP resolver is down', () => {

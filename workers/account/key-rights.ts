@@ -26,7 +26,7 @@ export const askedRightsSchema = z.object({
     .nullish()
     .describe('The most that its verdicts may list at in a UTC month, whatever covers them.'),
   expires_at: futureTime.nullish().describe('Without a zone it is UTC, and a date means its start.'),
-  feeds: z.boolean().nullish().describe('It may read TAXII and MISP.'),
+  feeds: z.boolean().nullish().describe('It may read TAXII, MISP and the lists.'),
   manage: z.boolean().nullish().describe('It may use the routes for keys, payments, usage, webhooks and reports.'),
 })
 

@@ -62,7 +62,7 @@ export const domain = defineCheck({
   async run(input, context) {
     const brand = getBrand(input.domain)
     const corpus = await findListedLookalikes(context.env, brand)
-    const { domains: listed = [], truncated = false } = valueOrNull(corpus) ?? {}
+    const { domains: listed = [], truncated = false, withheld = false } = valueOrNull(corpus) ?? {}
     const { value: observation, observedAt } = await context.cache.remember(cacheEntry(input), {
       load: () => observeBrand(context, brand, listed),
       classify: classifyObservation,
@@ -70,7 +70,8 @@ export const domain = defineCheck({
     const { dns, enriched, counts } = observation
     const lookalikes = await listLookalikes(context.env, observation, listed)
     const flagged = lookalikes.length > 0
-    const coverage = getCoverage({ restsOn: [dns], enrichedBy: [...enriched.readings, corpus], flagged })
+    const restsOn = withheld && !flagged ? [dns, corpus] : [dns]
+    const coverage = getCoverage({ restsOn, enrichedBy: [...enriched.readings, corpus], flagged })
     return {
       ...coverage,
       consulted: coverage.consulted.map((line) => addMethod(line, observation.method)),

@@ -11,6 +11,22 @@ async function match({ createCustomer }: Upgrade, iocs: string[]): Promise<boole
 }
 
 export const reviewCases: Record<string, UpgradeCase> = {
+  async 'what was published reaches the events and the lists'(service) {
+    const value = 'published-before.example'
+    await service.admin('corpus/import', { kind: 'indicator', source: 'before', records: [{ value }] })
+    const headers = { authorization: (await service.createCustomer({ plan: 'intel_999' })).key }
+    const read = async (path: string) => (await fetch(`${service.url}/v1/intel/${path}`, { headers })).text()
+    const [{ uuid }] = JSON.parse(await read(`misp/attributes/restSearch?value=${value}`)).response.Attribute
+
+    return async () => {
+      await service.runScheduled()
+      expect(JSON.parse(await read(`misp/events/restSearch?value=${value}`)).response).toMatchObject([
+        { Event: { info: expect.stringMatching(/^before /), Attribute: [{ uuid, value }] } },
+      ])
+      expect((await read('lists/domains.txt')).split('\n')).toContain(value)
+    }
+  },
+
   async "a feed's records keep their version, and are written once more at most"({ admin, query }) {
     const readVersions = () => query('CORPUS', `SELECT added_at FROM publications WHERE sources = '["spamhaus-drop"]'`)
     const versions = await readVersions()

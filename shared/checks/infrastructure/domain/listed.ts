@@ -10,6 +10,8 @@ export interface Listed {
   domains: string[]
   /** The corpus may hold more. */
   truncated: boolean
+  /** It holds one that its TLP marking keeps us from naming, so finding no other is not clean. */
+  withheld: boolean
 }
 
 const MOST_LISTED = 100
@@ -23,13 +25,16 @@ export async function findListedLookalikes(env: Env<'CORPUS'>, brand: Brand): Pr
     findDomainsContaining(env, listFragments(brand.label), MOST_READ),
   ])
   if (!whole.ok) return whole
-  return mapReading(partial, (near) => {
+  const listed = mapReading(partial, (near) => {
     const match = createMatcher([brand])
     const hits = [...whole.value, ...near].filter((hit) => match(hit.value).length > 0)
     const domains = [...new Set(hits.filter((hit) => !hit.restricted).map((hit) => hit.value))]
     return {
       domains: domains.slice(0, MOST_LISTED),
-      truncated: domains.length > MOST_LISTED || near.length === MOST_READ || hits.some((hit) => hit.restricted),
+      truncated: domains.length > MOST_LISTED || near.length === MOST_READ,
+      withheld: hits.some((hit) => hit.restricted),
     }
   })
+  if (!listed.ok || !listed.value.withheld) return listed
+  return { ...listed, status: 'stale', reason: 'lists a lookalike whose TLP marking withholds its name' }
 }
