@@ -34,7 +34,3 @@ export async function* readLines(pieces: AsyncIterable<string>): AsyncGenerator<
   }
   if (rest) yield [{ line: line + 1, text: rest }]
 }
-
-export function isComment(text: string): boolean {
-  return /^\s*(#|\/\/|;|!|--\s)/.test(text)
-}

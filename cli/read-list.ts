@@ -1,7 +1,7 @@
 import type { Kind } from '../shared/engines/staff/cell.ts'
 import { readStaffList, type StaffList } from '../shared/engines/staff/staff-list.ts'
 import { InvalidValue } from '../shared/identifiers/invalid.ts'
-import { openText } from './import/read-rows.ts'
+import { openText } from './import/open-text.ts'
 import { warn } from './output.ts'
 import { Unreadable } from './read-text.ts'
 import { UsageError } from './usage-error.ts'

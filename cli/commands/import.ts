@@ -1,16 +1,21 @@
 import { once } from 'node:events'
 import type { ImportResult } from '../../shared/corpus/import.ts'
 import { sourceField } from '../../shared/corpus/records.ts'
+import { tlpField } from '../../shared/corpus/tlp.ts'
 import { validate } from '../../shared/identifiers/validate.ts'
 import { connectAsOperator, type ServiceFlags } from '../connect.ts'
 import { describeReport } from '../import/describe-report.ts'
-import { createReport, type ImportOptions, importFile, type Report } from '../import/import-file.ts'
+import { type ImportOptions, importFile } from '../import/import-file.ts'
+import { createReport, type Report } from '../import/report.ts'
 import { warn } from '../output.ts'
 import { EXIT } from '../run.ts'
 import { UsageError } from '../usage-error.ts'
 
-interface Flags extends ServiceFlags, Pick<ImportOptions, 'kind' | 'source' | 'format' | 'encoding' | 'dateOrder'> {
+interface Flags
+  extends ServiceFlags,
+    Pick<ImportOptions, 'kind' | 'source' | 'format' | 'encoding' | 'dateOrder' | 'include'> {
   family?: string
+  tlp?: string
   header?: string
   column?: Record<string, string>
   set?: Record<string, string>
@@ -44,8 +49,12 @@ export async function importFiles(paths: string[], flags: Flags): Promise<number
 function readOptions(flags: Flags): ImportOptions {
   const source = validate(sourceField.optional(), flags.source, '--source')
   if (!source.ok) throw new UsageError(source.reason)
+  const tlp = validate(tlpField.optional(), flags.tlp, '--tlp')
+  if (!tlp.ok) throw new UsageError(tlp.reason)
   return {
     source: source.value,
+    tlp: tlp.value,
+    include: flags.include,
     kind: flags.kind,
     format: flags.format,
     encoding: flags.encoding,

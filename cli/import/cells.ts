@@ -6,18 +6,6 @@ const MISSING = /^(|-+|–|—|\?|n\/a|na|#n\/a|nan|nat|null|\(null\)|<na>|nil|n
 
 const LABELS = ['malware', 'threat_actor', 'group', 'family']
 
-/** The names that other tools give to the indicator types. An empty one leaves it to the value's shape. */
-const INDICATOR_TYPES: [RegExp, string][] = [
-  [/^(ip(v[46])?(addr|address|port)?|ip(src|dst)(port)?|hash|filehash|file|auto|unknown)$/, ''],
-  [/^(domain(name)?|host(name)?|fqdn)$/, 'domain'],
-  [/^(ur[li]|link)$/, 'url'],
-  [/^(email(addr|address|src|dst)?)$/, 'email'],
-  [/^(phone(number)?)$/, 'phone'],
-  [/^(cidr|netblock|subnet|iprange)$/, 'cidr'],
-  [/^(wallet(address)?|btc|eth|bitcoin(address)?)$/, 'wallet'],
-  [/^(?:file)?(?:hash)?(md5|sha1|sha256)(?:hash)?$/, '$1'],
-]
-
 /** A cell without what spreadsheets wrap it in. Undefined stands for every spelling of "no value". */
 export function cleanCell(value: unknown): unknown {
   if (typeof value !== 'string') return value ?? undefined
@@ -50,12 +38,6 @@ export function respellCell(field: string, value: unknown, dateOrder: DateOrder 
   if (field === 'agentic')
     return text.replace(/^(wahr|vrai|verdadero|t|1\.0)$/i, 'true').replace(/^(falsch|faux|falso|f|0\.0)$/i, 'false')
   return text
-}
-
-export function respellIndicatorType(type: string): string | undefined {
-  const key = type.toLowerCase().replace(/[^a-z0-9]/g, '')
-  const known = INDICATOR_TYPES.find(([names]) => names.test(key))
-  return known ? key.replace(...known) || undefined : type
 }
 
 /** A number without its grouping, or the `.0` of a column that was once numeric. */

@@ -19,6 +19,7 @@ const ALIASES: Record<string, string> = {
   last_seen: 'last_seen_utc last_seen_at last_online',
   expires_at: 'expires expiry expiration expiration_date expiry_date valid_until',
   reference: 'references ref source_url report_url link',
+  tlp: 'tlp_level tlp_marking tlp_label traffic_light_protocol marking',
   email: EMAIL,
   domain: 'domain_name victim_domain cookie_domain host hostname host_key website site url origin_url origin service',
   session_type: 'type kind',

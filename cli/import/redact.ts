@@ -5,7 +5,7 @@ import { getFingerprint } from '../../shared/engines/secrets/describe.ts'
 import { classifyToken } from '../../shared/engines/secrets/scan.ts'
 import { InvalidValue } from '../../shared/identifiers/invalid.ts'
 import { sha256Hex } from '../../shared/platform/vault.ts'
-import { respellIndicatorType, toDigits } from './cells.ts'
+import { toDigits } from './cells.ts'
 import { getSecretKeys } from './columns.ts'
 import type { Cells } from './row.ts'
 
@@ -21,10 +21,6 @@ const TOKEN = [...getSecretKeys('token'), 'value']
 const PAN = [...getSecretKeys('pan'), 'number']
 
 export const completers: Partial<Record<RecordKind, (record: Cells, row: RowReader) => void>> = {
-  indicator(record) {
-    if (typeof record.type === 'string') record.type = respellIndicatorType(record.type)
-  },
-
   session(record, row) {
     if (row.has(COOKIE)) {
       // A bare base64 value also holds `=`, but only at its end.

@@ -3,8 +3,9 @@ import { type DiffOptions, DiffReader } from '../../shared/engines/secrets/diff/
 import { hasDiffHeaders } from '../../shared/engines/secrets/diff.ts'
 import { Passage, type PlacedMatch, toPiece } from '../../shared/engines/secrets/passage.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
+import { peek } from '../../shared/platform/peek.ts'
 import { showProgress } from '../output.ts'
-import { peek, readText } from '../read-text.ts'
+import { readText } from '../read-text.ts'
 import type { Tally } from './tally.ts'
 
 /** Standard input is a diff if it has a diff's headers within this many characters. */

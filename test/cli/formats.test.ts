@@ -1,24 +1,8 @@
 import { gzipSync } from 'node:zlib'
-import { describe, expect, test, vi } from 'vitest'
-import { createReport, type ImportOptions, importFile } from '../../cli/import/import-file.ts'
-import { useTerminal } from './terminal.ts'
+import { describe, expect, test } from 'vitest'
+import { useImporter } from './importer.ts'
 
-const { write } = useTerminal()
-vi.spyOn(console, 'error').mockImplementation(() => {})
-
-/** The report on a file, and the records that would be sent. */
-async function read(content: string | Uint8Array, given: Partial<ImportOptions> = {}) {
-  const records: any[] = []
-  const send: ImportOptions['send'] = async (batch) => {
-    records.push(...batch.records)
-    return { imported: batch.records.length, rejected: [] }
-  }
-  const options = { columns: {}, defaults: {}, send, ...given }
-  const path = write('export', content)
-  const report = createReport(path, options)
-  await importFile(path, options, report)
-  return { ...report, records, values: records.map(({ value }) => value) }
-}
+const read = useImporter()
 
 const CSV = `value,malware,confidence,first_seen
 one.example,Émotet,80,2026-01-15

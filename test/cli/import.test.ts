@@ -148,3 +148,20 @@ test('an import that the service refuses says that it did not end', async () => 
   const ending = await runWith({ input: 'x.example\n', variables: { ADMIN_TOKEN: 'wrong' } }, 'import', '-')
   expect(ending).toMatchObject({ code: 64, stderr: expect.stringMatching(/not imported to its end.*admin token/s) })
 })
+
+test('what is marked AMBER or RED is stored and never published, and the summary says so', async () => {
+  const input = 'value,tlp,victim_ip\ncase-red.example,red,45.83.141.8\ncase-open.example,,\nsetup.exe,,\n'
+  const { code, stdout } = await runWith({ input }, 'import', '-', '--tlp', 'TLP:GREEN')
+  expect([code, ...stdout.trim().split('\n').slice(1)]).toEqual([
+    0,
+    '  Marked TLP:GREEN: 1',
+    '  Marked TLP:RED: 1, stored and never published',
+    '  Read: value; tlp',
+    expect.stringContaining('Left out the indicators in the column victim_ip'),
+    '  Skipped 1: a file name (line 4)',
+  ])
+  expect(await match('case-red.example')).toEqual([true])
+  const published = await stack.query('CORPUS', `SELECT value FROM publications WHERE value LIKE 'case-%'`)
+  expect(published).toEqual([{ value: 'case-open.example' }])
+  expect((await runWith({ input }, 'import', '-', '--tlp', 'blue')).code).toBe(64)
+})

@@ -83,6 +83,22 @@ test('a plain list takes mixed values and cannot condemn bystanders', async () =
   expect(await match('example.co.uk', 'github.com', '192.168.1.1')).toEqual([false, false, false])
 })
 
+test.each([
+  ['an adblock list', '[Adblock Plus 2.0]\n||hosts.example^\n||*.wild.example^\n@@||bank.example^\nsetup.exe\n'],
+  [
+    'JSON',
+    JSON.stringify({
+      allowlist: ['bank.example'],
+      blocklist: ['hosts.example'],
+      domains: ['*.wild.example', 'setup.exe'],
+    }),
+  ],
+])('%s gives what it blocks, as in an import', async (_, list) => {
+  serve(LIST, list)
+  expect(await sync('own')).toMatchObject({ state: 'ok', records: 2, skipped: 2 })
+  expect(await match('hosts.example', 'a.wild.example', 'bank.example')).toEqual([true, true, false])
+})
+
 test('a list that was mistyped has failed and never loaded, so no miss counts', async () => {
   expect((await sync('feed-lists#2')).reason).toMatch(/^Entry 2 of FEED_LISTS must be name=URL/)
   expect(await match('a.hosts.example', 'example.co.uk')).toEqual([true, null])

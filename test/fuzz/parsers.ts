@@ -3,7 +3,8 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
-import { createReport, importFile } from '../../cli/import/import-file.ts'
+import { importFile } from '../../cli/import/import-file.ts'
+import { createReport } from '../../cli/import/report.ts'
 import { PaymentRefused, parsePayment } from '../../shared/billing/x402/payment.ts'
 import { findToolPoisoning } from '../../shared/checks/agent/tool-poisoning.ts'
 import { FeedError } from '../../shared/corpus/feeds/feed.ts'
@@ -178,12 +179,22 @@ export const parsers: Record<string, Parser> = {
     ],
   },
   'list import': {
-    ...importer(samples.list),
+    ...importer(samples.list, samples.blockerList),
     traps: [
       ['bad.example\na', '/', '\n'],
       ['bad.example\na', ',', 'a\n'],
     ],
   },
+  'report import': {
+    ...importer(samples.report),
+    traps: [
+      ['C2:\n- bad[.]example\n', ' ', 'a\n'],
+      ['C2:\n- bad[.]example\n', '|', '\n'],
+      ['C2:\n- bad[.]example\n', 'a[.]example ', '\n'],
+      ['C2:\n- bad[.]example\n\n', '- Note: benign\n', '\n'],
+    ],
+  },
+  'XML import': importer(...samples.xmlDocuments),
   'JSON import': { ...importer(...samples.jsonRecords), traps: [['{"value":"a"}\n{', '/* ', '}\n']] },
   'STIX import': {
     ...importer(samples.stixBundle),

@@ -1,6 +1,6 @@
+import { isComment } from '../../../shared/engines/lists/list-reader.ts'
 import { parseIndicator } from '../../../shared/identifiers/indicator.ts'
 import { attempt } from '../../../shared/identifiers/invalid.ts'
-import { isComment } from '../../read-lines.ts'
 import { cleanCell } from '../cells.ts'
 import { isKnownColumn, LONGEST_NAME, toKey } from '../columns.ts'
 import { splitCells } from './csv-cells.ts'

@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest'
 import { readJson } from './json.ts'
+import { StixLinks } from './stix-links.ts'
 
 async function read(...texts: string[]) {
   const lines = texts.map((text, index) => ({ line: index + 1, text }))
-  return (await Array.fromAsync(readJson(ReadableStream.from([lines]), new Map()))).flat()
+  return (await Array.fromAsync(readJson(ReadableStream.from([lines]), new StixLinks()))).flat()
 }
 
 test('an entry that is nested too deeply is rejected, and the next one is read', async () => {
   expect(await read(`${'{"a":'.repeat(50_000)}0${'}'.repeat(50_000)}`, '"bad.example"')).toEqual([
     { line: 1, fault: 'The entry is nested deeper than 64 levels.' },
-    { line: 2, cells: { value: 'bad.example' } },
+    { line: 2, listing: { value: 'bad.example' } },
   ])
 })
 

@@ -1,37 +1,54 @@
+import type { Entry } from '../../../shared/engines/lists/json-entries.ts'
+import { type JsonListOptions, readJsonLists } from '../../../shared/engines/lists/json-lists.ts'
+import { isComment } from '../../../shared/engines/lists/list-reader.ts'
+import { DEEPEST_NESTING, parseJson, TOO_DEEP } from '../../../shared/engines/lists/parse-json.ts'
 import { isObject } from '../../../shared/platform/is-object.ts'
-import { isComment, type Line } from '../../read-lines.ts'
-import { isKnownColumn } from '../columns.ts'
-import type { Row, Rows } from '../row.ts'
+import { isKnownColumn, toKey } from '../columns.ts'
+import { combineMarkings, findMarking, type Marking, readMarking } from '../markings.ts'
+import type { Cells, Row, Rows } from '../row.ts'
 import { isMisp, readMisp } from './misp.ts'
-import { DEEPEST_NESTING, parseJson, TOO_DEEP } from './parse-json.ts'
 import { isStix, readStix } from './stix.ts'
-import type { StixNames } from './stix-names.ts'
+import type { StixLinks } from './stix-links.ts'
 
-/** Reads JSON values, each of which is a record, a STIX object, a MISP event or attribute, or a list of these. */
-export async function* readJson(batches: AsyncIterable<Line[]>, stixNames: StixNames): Rows {
+/** Reads JSON values, each of which is a record, a STIX object, a MISP event or attribute, or lists of these. */
+export async function* readJson(batches: AsyncIterable<Entry[]>, links: StixLinks, namedColumns: string[] = []): Rows {
+  const named = namedColumns.map(toKey)
+  const options: JsonListOptions = { isRecord, isWanted: (name) => named.includes(toKey(name)) }
   for await (const entries of batches) {
-    yield entries.flatMap(({ line, text }) => {
+    yield entries.flatMap((entry): Row[] => {
+      const { line, text } = entry
       if (!text.trim() || isComment(text)) return []
       const value = parseJson(text)
       if (value === TOO_DEEP) return [{ line, fault: `The entry is nested deeper than ${DEEPEST_NESTING} levels.` }]
-      return value === undefined ? [{ line, fault: 'The entry is not valid JSON.' }] : toRows(value, line, stixNames)
+      if (value === undefined) return [{ line, fault: 'The entry is not valid JSON.' }]
+      return readJsonLists(value, entry, options).flatMap((one) =>
+        'item' in one ? toRows(one.item, line, links) : [{ line, ...one }],
+      )
     })
   }
 }
 
-function toRows(value: unknown, line: number, stixNames: StixNames): Row[] {
-  if (Array.isArray(value))
-    return value.flatMap((item) => (Array.isArray(item) ? [notARecord(line)] : toRows(item, line, stixNames)))
-  if (typeof value === 'string') return [{ line, cells: { value } }]
-  if (!isObject(value)) return [notARecord(line)]
-  if (isStix(value)) return readStix(value, line, stixNames)
-  if (isMisp(value)) return readMisp(value, line)
-  const names = Object.keys(value)
-  const lists = names.filter((name) => typeof value[name] === 'object' && value[name] !== null)
-  const isWrapper = lists.length === 1 && !names.some((name) => isKnownColumn(name) && !lists.includes(name))
-  return isWrapper ? toRows(value[lists[0] as string], line, stixNames) : [{ line, cells: value }]
+/** The marking that a document gives to all that it holds, in a member such as `tlp`. */
+export function findDocumentMarking({ text, list }: Entry): Marking {
+  const document = list === undefined && /tlp/i.test(text) ? parseJson(text) : null
+  if (!isObject(document) || isStix(document) || isMisp(document)) return undefined
+  const find = (object: Cells): Marking[] =>
+    Object.entries(object).flatMap(([name, value]) => {
+      if (isObject(value)) return find(value)
+      if (toKey(name) === 'tlp') return [readMarking(value)]
+      return [value].flat().map((one) => (typeof one === 'string' ? findMarking(one) : undefined))
+    })
+  return find(document).reduce((strictest, one) => combineMarkings(strictest, one), undefined)
 }
 
-function notARecord(line: number): Row {
-  return { line, fault: 'The entry must be an object or a string.' }
+function isRecord(object: Cells): boolean {
+  const isField = (name: string) => typeof object[name] !== 'object' && isKnownColumn(name) && toKey(name) !== 'tlp'
+  return isStix(object) || isMisp(object) || Object.keys(object).some(isField)
+}
+
+function toRows(item: unknown, line: number, links: StixLinks): Row[] {
+  if (typeof item === 'string') return [{ line, listing: { value: item } }]
+  if (!isObject(item)) return [{ line, fault: 'The entry must be an object or a string.' }]
+  if (isStix(item)) return readStix(item, line, links)
+  return isMisp(item) ? readMisp(item, line) : [{ line, cells: item }]
 }

@@ -1,12 +1,16 @@
+import { MARKED_HARMLESS } from '../../../shared/engines/lists/entry.ts'
+import { saysHarmless } from '../../../shared/engines/lists/harmless.ts'
 import { isObject } from '../../../shared/platform/is-object.ts'
-import { type Cells, listObjects, type Row } from '../row.ts'
+import { combineMarkings, findMarking, type Marking, readDistribution } from '../markings.ts'
+import { type Cells, isTrue, listObjects, type Row } from '../row.ts'
 
 /** The attribute types, and halves of composite types, that are indicators. */
 const TYPES = new Set(
   'ip ip-src ip-dst domain hostname url email email-src md5 sha1 sha256 btc phone-number'.split(' '),
 )
 
-const isTrue = (flag: unknown) => /^(1|true)$/i.test(String(flag))
+/** Without `to_ids`, these hold the victim's own address, or a page that describes the attack. */
+const CONTEXT = /^(external analysis|targeting data|internal reference|antivirus detection|support tool)$/i
 
 export function isMisp(value: Cells): boolean {
   return (
@@ -17,30 +21,43 @@ export function isMisp(value: Cells): boolean {
   )
 }
 
-/** The indicators of a MISP event, object or attribute. */
-export function readMisp(value: Cells, line: number, inherited: Cells[] = []): Row[] {
+/** The indicators of a MISP event, object or attribute. `holders` are the object and the event around it. */
+export function readMisp(value: Cells, line: number, holders: Cells[] = []): Row[] {
   if (isTrue(value.deleted)) return [{ line, skipped: 'deleted attribute or object' }]
-  const tags = [...listObjects(value.Tag), ...inherited]
-  if ('value' in value) return readAttribute(value, line, [...tags, ...listObjects(listObjects(value.Event)[0]?.Tag)])
-  return listObjects([value.Event, value.Attribute, value.Object].flat()).flatMap((one) => readMisp(one, line, tags))
+  // A search for attributes puts the object and the event inside each.
+  if ('value' in value)
+    return readAttribute(value, line, [value, ...holders, ...listObjects([value.Object, value.Event])])
+  const members = listObjects([value.Event, value.Attribute, value.Object].flat())
+  return members.flatMap((one) => readMisp(one, line, [value, ...holders]))
 }
 
-function readAttribute(attribute: Cells, line: number, tags: Cells[]): Row[] {
-  // Without this flag, an attribute is context: the victim's own address, or a page that describes the attack.
-  if (!isTrue(attribute.to_ids ?? true)) return [{ line, skipped: 'attribute without to_ids' }]
-  const findTag = (pattern: RegExp) => tags.map(({ name }) => pattern.exec(String(name).trim())?.[1]).find(Boolean)
-  const common = {
+function readAttribute(attribute: Cells, line: number, owners: Cells[]): Row[] {
+  const tags = owners.flatMap(({ Tag }) => listObjects(Tag).map(({ name }) => String(name).trim()))
+  const findTag = (pattern: RegExp) => tags.map((name) => pattern.exec(name)?.[1]).find(Boolean)
+  const fields = {
     first_seen: attribute.first_seen || attribute.timestamp,
     last_seen: attribute.last_seen || attribute.timestamp,
     malware: findTag(/^misp-galaxy:(?:malpedia|ransomware|mitre-malware|tool|stealer|rat|botnet|banker)="(.+)"$/),
     threat_actor: findTag(/^misp-galaxy:(?:threat-actor|mitre-intrusion-set)="(.+)"$/),
   }
-  const types = String(attribute.type).replace('malware-sample', 'filename|md5').split('|')
+  const distributions = owners.map(({ distribution }) => readDistribution(distribution))
+  const marking = combineMarkings(findMarking(tags.join(' ')), ...distributions)
+  const object = owners.find((one) => 'meta-category' in one)
+  if (object?.name === 'x509') return [{ line, skipped: 'attribute of a certificate' }]
+  const isHarmless = [attribute.comment, object?.comment].some((comment) => saysHarmless(String(comment ?? '')))
+  return isHarmless ? [{ line, skipped: MARKED_HARMLESS }] : listAttribute(attribute, line, fields, marking)
+}
+
+/** By its `type`, `value`, `category` and `to_ids`, which MISP's CSV has too. */
+export function listAttribute(attribute: Cells, line: number, fields: Cells, marking: Marking): Row[] {
+  const doubt = isTrue(attribute.to_ids ?? true) ? undefined : 'without-to-ids'
+  if (doubt && CONTEXT.test(String(attribute.category))) return [{ line, skipped: 'attribute that gives context' }]
+  const types = String(attribute.type).toLowerCase().replace('malware-sample', 'filename|md5').split('|')
   const text = String(attribute.value)
   const bar = text.lastIndexOf('|')
   const values = types.length === 2 ? [text.slice(0, Math.max(bar, 0)), text.slice(bar + 1)] : [text]
-  const rows = types.flatMap((type, at) =>
-    TYPES.has(type) ? [{ line, cells: { value: values[at], type, ...common } }] : [],
+  const rows = types.flatMap((type, at): Row[] =>
+    TYPES.has(type) ? [{ line, listing: { ...fields, value: values[at], type }, marking, doubt }] : [],
   )
   return rows.length > 0 ? rows : [{ line, skipped: 'attribute of a type that is no indicator' }]
 }

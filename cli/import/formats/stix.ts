@@ -1,6 +1,8 @@
 import { isObject } from '../../../shared/platform/is-object.ts'
 import { type Cells, listObjects, type Row } from '../row.ts'
-import type { StixNames } from './stix-names.ts'
+import type { StixLinks } from './stix-links.ts'
+
+export const NO_SINGLE_VALUE = 'pattern that is not a choice of single values'
 
 const COMPARISON =
   /(?<![\w-])([\w-]+:[\w.'*[\]-]+)\s*(=|ISSUBSET|IN\b)\s*('(?:[^'\\]|\\.)*'|\(\s*(?:'(?:[^'\\]|\\.)*'[\s,]*)+\))/g
@@ -26,8 +28,8 @@ export function isStix({ type, id, objects }: Cells): boolean {
 }
 
 /** The indicators of a STIX 2.0 or 2.1 object. An observable by itself accuses nothing, and is skipped. */
-export function readStix(object: Cells, line: number, names: StixNames): Row[] {
-  if (object.type === 'bundle') return listObjects(object.objects).flatMap((one) => readStix(one, line, names))
+export function readStix(object: Cells, line: number, links: StixLinks): Row[] {
+  if (object.type === 'bundle') return listObjects(object.objects).flatMap((one) => readStix(one, line, links))
   const skip = (skipped: string) => [{ line, skipped }]
   if (object.type !== 'indicator') return skip('STIX object that is no indicator')
   if (String(object.revoked).toLowerCase() === 'true') return skip('revoked indicator')
@@ -36,17 +38,19 @@ export function readStix(object: Cells, line: number, names: StixNames): Row[] {
   if (typeof object.pattern !== 'string') return [{ line, fault: 'pattern is required.' }]
 
   const values = readPattern(object.pattern)
-  if (!values) return skip('pattern that is not a choice of single values')
+  if (!values) return skip(NO_SINGLE_VALUE)
+  const names = links.getNames(object)
   const common = {
     confidence: object.confidence,
     first_seen: object.valid_from,
     last_seen: object.modified,
     expires_at: object.valid_until,
     reference: listObjects(object.external_references).find(({ url }) => url)?.url,
-    malware: findExtra(object, 'malware') ?? names.get(object.id)?.malware,
-    threat_actor: findExtra(object, 'threat_actor') ?? names.get(object.id)?.threat_actor,
+    malware: findExtra(object, 'malware') ?? names.malware,
+    threat_actor: findExtra(object, 'threat_actor') ?? names.threat_actor,
   }
-  return values.map((value) => ({ line, cells: { ...value, ...common } }))
+  const marking = links.getMarking(object)
+  return values.map((value) => ({ line, listing: { ...value, ...common }, marking }))
 }
 
 /** Null unless each value accuses by itself: one half of `A AND B` may be innocent, though a file's hash never is. */

@@ -14,27 +14,38 @@ const LONGEST_LINE = 1024 * 1024
 /** A record is held whole, and an isolate has 128 MB. */
 const LONGEST_RECORD = 16 * 1024 * 1024
 
-/**
- * The trimmed lines that are neither blank nor a `#` comment, a chunk's worth at a time. The feed
- * declares how the first of them starts, and a download that starts otherwise is some other document.
- */
-export async function* readLines(body: Chunks, start: RegExp): AsyncGenerator<Line[]> {
-  let rest = ''
-  let isFirst = true
-  const toLines = (texts: string[], isWhole: boolean) => {
-    const lines = texts.map((text) => ({ text: text.trim(), isWhole })).filter(({ text }) => text && text[0] !== '#')
-    if (isFirst && lines[0] && !start.test(lines[0].text)) throw malformed()
-    isFirst &&= lines.length === 0
-    return lines
-  }
+export async function* readText(body: Chunks): AsyncGenerator<string> {
   const decoder = new TextDecoder()
-  for await (const chunk of body) {
-    const texts = (rest + decoder.decode(chunk, { stream: true })).split(/[\r\n]/)
+  for await (const chunk of body) yield decoder.decode(chunk, { stream: true })
+  yield decoder.decode()
+}
+
+/** The trimmed lines that are not blank, a piece's worth at a time. */
+export async function* splitLines(pieces: AsyncIterable<string>): AsyncGenerator<Line[]> {
+  let rest = ''
+  const toLines = (texts: string[], isWhole: boolean) =>
+    texts.map((text) => ({ text: text.trim(), isWhole })).filter(({ text }) => text)
+  for await (const piece of pieces) {
+    const texts = (rest + piece).split(/[\r\n]/)
     rest = texts.pop() ?? ''
     if (rest.length > LONGEST_LINE) throw malformed()
     yield toLines(texts, true)
   }
-  yield toLines([rest + decoder.decode()], false)
+  yield toLines([rest], false)
+}
+
+/**
+ * The lines that are not a `#` comment. The feed declares how the first of them starts, and a download that starts
+ * otherwise is some other document.
+ */
+export async function* readLines(body: Chunks, start: RegExp): AsyncGenerator<Line[]> {
+  let isFirst = true
+  for await (const all of splitLines(readText(body))) {
+    const lines = all.filter(({ text }) => text[0] !== '#')
+    if (isFirst && lines[0] && !start.test(lines[0].text)) throw malformed()
+    isFirst &&= lines.length === 0
+    yield lines
+  }
 }
 
 export interface JsonMember {

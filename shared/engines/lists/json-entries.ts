@@ -1,22 +1,39 @@
-import { Unreadable } from '../../read-text.ts'
+import { namesAllowList, namesDenyList } from './harmless.ts'
 
-/** The text of one element of a list of records, or of a whole document that has no such list. */
+/** The text of one element of a list of records, or of the document around such lists. */
 export interface Entry {
   line: number
   text: string
+  /** The name of the list that holds the element. */
+  list?: string
+  /** This is what remains of a document once its lists have been emptied. */
+  isFrame?: boolean
 }
+
+export interface CutOptions {
+  longestEntryMb: number
+  /** Other members whose lists are cut into entries. */
+  moreLists?: RegExp
+}
+
+/** Its message continues a sentence that starts with the document's name. */
+export class BrokenJson extends Error {}
 
 /** The members under which an export keeps its list. */
 const LISTS =
-  /^(objects|response|attributes?|data|records|results|items|rows|values|entries|indicators|iocs|sessions|cookies|credentials|cards|victims)$/i
-const LONGEST_ENTRY = 256 * 2 ** 20
+  /^(objects|response|attributes|data|records|results|items|rows|values|entries|indicators|iocs|sessions|cookies|credentials|cards|victims)$/i
+
+/** `[Adblock Plus]` and `[2001:db8::1]` start lists. */
+export function startsJson(head: string): boolean {
+  return /^\s*(\{|\[\s*($|[{"[\]/]))/.test(head)
+}
 
 /**
  * Cuts JSON into entries without parsing it, so that memory stays flat, each entry has its line, and a broken one
  * spoils no other.
  */
-export async function* readEntries(pieces: AsyncIterable<string>): AsyncGenerator<Entry[]> {
-  const cutter = new Cutter()
+export async function* readEntries(pieces: AsyncIterable<string>, options: CutOptions): AsyncGenerator<Entry[]> {
+  const cutter = new Cutter(options)
   for await (const piece of pieces) yield cutter.push(piece)
   cutter.end()
 }
@@ -30,12 +47,19 @@ class Cutter {
   #mode: 'plain' | 'string' | 'escape' | 'comment' = 'plain'
   #key = ''
   #entry: Entry | null = null
+  /** The document so far, while one of its lists is being read. */
+  #frame: Entry | null = null
+  readonly #options: CutOptions
+
+  constructor(options: CutOptions) {
+    this.#options = options
+  }
 
   push(piece: string): Entry[] {
     const entries: Entry[] = []
     let from = 0
     const close = (end: number) => {
-      if (this.#entry) entries.push({ line: this.#entry.line, text: this.#entry.text + piece.slice(from, end) })
+      if (this.#entry) entries.push({ ...this.#entry, text: this.#entry.text + piece.slice(from, end) })
       this.#entry = null
     }
     for (let at = 0; at < piece.length; at++) {
@@ -46,15 +70,25 @@ class Cutter {
       if (char === ',' || char === ']' || char === '}') {
         if (isBetween) close(at)
         if (char === ',') continue
-        if (isBetween) this.#listDepth = 0
+        if (isBetween) {
+          this.#listDepth = 0
+          this.#entry = this.#frame
+          this.#frame = null
+          from = at
+        }
         this.#path.pop()
         if (this.#path.length === this.#listDepth) close(at + 1)
       } else if (char === '[' && this.#opensList()) {
+        this.#frame = this.#entry && {
+          ...this.#entry,
+          text: this.#entry.text + piece.slice(from, at + 1),
+          isFrame: true,
+        }
         this.#entry = null
-        this.#listDepth = this.#path.push(this.#key)
+        this.#listDepth = this.#path.push(depth > 0 ? this.#key : '')
       } else {
         if (isBetween && !this.#entry) {
-          this.#entry = { line: this.#line, text: '' }
+          this.#entry = { line: this.#line, text: '', list: this.#path.at(-1) }
           from = at
         }
         if (char === '{' || char === '[') this.#path.push(this.#key)
@@ -62,14 +96,14 @@ class Cutter {
       }
     }
     if (this.#entry) this.#entry.text += piece.slice(from)
-    if (this.#entry && this.#entry.text.length > LONGEST_ENTRY)
-      throw new Unreadable(`has a JSON value of over 256 MB at line ${this.#entry.line}`)
+    if (this.#entry && this.#entry.text.length > this.#options.longestEntryMb * 2 ** 20)
+      throw new BrokenJson(`has a JSON value of over ${this.#options.longestEntryMb} MB at line ${this.#entry.line}`)
     return entries
   }
 
   end(): void {
     if (this.#path.length > 0 || this.#entry)
-      throw new Unreadable(
+      throw new BrokenJson(
         `is cut off or is not JSON: what starts at line ${this.#entry?.line ?? this.#line} never ends`,
       )
   }
@@ -82,7 +116,7 @@ class Cutter {
     } else if (this.#mode === 'string') {
       if (char === '"') this.#mode = 'plain'
       else if (char === '\\') this.#mode = 'escape'
-      else if (this.#listDepth === 0 && this.#key.length < 20) this.#key += char
+      else if (this.#listDepth === 0 && this.#key.length < 30) this.#key += char
     } else if (this.#mode === 'escape') this.#mode = 'string'
     else if (this.#mode === 'plain') {
       if (char !== '/' && char !== '#') return char <= ' '
@@ -94,6 +128,11 @@ class Cutter {
   #opensList(): boolean {
     const { length } = this.#path
     if (this.#listDepth > 0 || length > 2) return false
-    return length === 0 || (LISTS.test(this.#key) && (length === 1 || LISTS.test(this.#path[1] ?? '')))
+    if (length === 0) return true
+    if (length === 2 && !LISTS.test(this.#path[1] ?? '')) return false
+    // At the top, `Attribute` is part of a MISP event, whose tags and distribution apply to it.
+    if (this.#key === 'Attribute') return length === 2
+    if (this.#options.moreLists?.test(this.#key)) return true
+    return LISTS.test(this.#key) || namesDenyList(this.#key) || namesAllowList(this.#key)
   }
 }
