@@ -52,7 +52,7 @@ export async function openRows(path: string, options: FormatOptions): Promise<Op
     const links = new StixLinks()
     const marking = await survey<Entry>(cut(preview), (entry) => {
       links.note(entry.text)
-      return format === 'jsonl' ? findLineMarking(entry.text) : findDocumentMarking(entry)
+      return findDocumentMarking(entry)
     })
     return { format, marking, rows: readJson(cut(text), links, namedColumns) }
   }
@@ -83,15 +83,10 @@ async function survey<T>(batches: AsyncIterable<T[]>, look: (item: T) => Marking
   return marking
 }
 
-/** A record's own marking is for that record alone. */
-function findLineMarking(text: string): Marking {
-  return isComment(text) ? findMarking(text) : undefined
-}
-
+/** Of a title, a comment or a footer. A row's own marking is for that row alone. */
 function findTableMarking({ line, text }: Line, header: Header): Marking {
-  return line < header.line || (/^\W*TLP/i.test(text) && !/[.@]\w/.test(text))
-    ? findMarking(text)
-    : findLineMarking(text)
+  const isFooter = /^\W*TLP/i.test(text) && !/[.@]\w/.test(text)
+  return line < header.line || isFooter || isComment(text) ? findMarking(text) : undefined
 }
 
 async function* cutJson(pieces: AsyncIterable<string>): AsyncGenerator<Entry[]> {

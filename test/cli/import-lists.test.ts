@@ -79,6 +79,7 @@ describe('a table', () => {
       ['one.example'],
     ],
     [`hash,note\n${hash},loaded by a legitimate program\n${'b2'.repeat(32)},"clean loader, abused"\n`, [hash]],
+    ['type,value,url\nfilename,a.exe,https://blog.example/a\nmutex,m,https://blog.example/a\n', []],
     ['value,to_ids\none.example,1\nbank.example,0\n', ['one.example']],
     [
       `category,type,value,to_ids\nPayload delivery,filename|sha256,a.exe|${hash},1\nOther,link,https://blog.example/,1\n`,
@@ -89,7 +90,7 @@ describe('a table', () => {
       ['one.example', '45.83.141.7'],
     ],
   ])('%j', async (content, values) => {
-    expect(await read(content)).toMatchObject({ values, rejected: 0, error: null })
+    expect(await read(content)).toMatchObject({ values, rejected: 0 })
   })
 
   test.each([

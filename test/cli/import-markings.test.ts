@@ -53,6 +53,7 @@ test.each([
   ['a column of tags', 'value,tags\none.example,"c2, tlp:red"\n', 'red'],
   ['a title above a table', 'Weekly export (TLP:GREEN)\nvalue,malware\none.example,Quill\n', 'green'],
   ['a member after the list', json({ indicators: ['one.example'], tlp: 'red' }), 'red'],
+  ['an object around a list', json({ feeds: [{ tlp: 'amber', domains: ['one.example'] }] }), 'amber'],
   ['a comment in a list', '# TLP: AMBER+STRICT\none.example\n', 'amber+strict'],
   ['the last line of a long report', `C2:\n- one[.]example\n${'\n'.repeat(200_000)}**TLP:RED**\n`, 'red'],
   ['a name that only looks like one', 'one.example\n# see tlp-red.example\n', undefined],

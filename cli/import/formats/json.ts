@@ -28,17 +28,18 @@ export async function* readJson(batches: AsyncIterable<Entry[]>, links: StixLink
   }
 }
 
-/** The marking that a document gives to all that it holds, in a member such as `tlp`. */
-export function findDocumentMarking({ text, list }: Entry): Marking {
-  const document = list === undefined && /tlp/i.test(text) ? parseJson(text) : null
-  if (!isObject(document) || isStix(document) || isMisp(document)) return undefined
-  const find = (object: Cells): Marking[] =>
-    Object.entries(object).flatMap(([name, value]) => {
-      if (isObject(value)) return find(value)
-      if (toKey(name) === 'tlp') return [readMarking(value)]
-      return [value].flat().map((one) => (typeof one === 'string' ? findMarking(one) : undefined))
-    })
-  return find(document).reduce((strictest, one) => combineMarkings(strictest, one), undefined)
+/** The marking that a document, or an object around lists, gives in a member such as `tlp`. It holds for the file. */
+export function findDocumentMarking({ text, isFrame }: Entry): Marking {
+  const find = (value: unknown, name: string, isTop = false): Marking[] => {
+    if (Array.isArray(value)) return value.flatMap((one) => find(one, name))
+    if (!isObject(value)) return [toKey(name) === 'tlp' ? readMarking(value) : findMarking(String(value))]
+    // A record's own marking is for that record alone.
+    if (!(isTop && isFrame) && isRecord(value)) return []
+    return Object.entries(value).flatMap(([key, member]) => find(member, key))
+  }
+  if (isComment(text)) return findMarking(text)
+  const document = /tlp/i.test(text) ? parseJson(text) : null
+  return find(document, '', true).reduce((strictest, one) => combineMarkings(strictest, one), undefined)
 }
 
 function isRecord(object: Cells): boolean {

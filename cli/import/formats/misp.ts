@@ -52,7 +52,7 @@ function readAttribute(attribute: Cells, line: number, owners: Cells[]): Row[] {
 export function listAttribute(attribute: Cells, line: number, fields: Cells, marking: Marking): Row[] {
   const doubt = isTrue(attribute.to_ids ?? true) ? undefined : 'without-to-ids'
   if (doubt && CONTEXT.test(String(attribute.category))) return [{ line, skipped: 'attribute that gives context' }]
-  const types = String(attribute.type).toLowerCase().replace('malware-sample', 'filename|md5').split('|')
+  const types = String(attribute.type).trim().toLowerCase().replace('malware-sample', 'filename|md5').split('|')
   const text = String(attribute.value)
   const bar = text.lastIndexOf('|')
   const values = types.length === 2 ? [text.slice(0, Math.max(bar, 0)), text.slice(bar + 1)] : [text]

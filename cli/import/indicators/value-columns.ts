@@ -50,7 +50,14 @@ export function chooseValueColumns(sample: Cells[], given: string | undefined): 
   }
   if (given) return choose(listNamedColumns(given).map(toKey), '--column names another')
 
-  const general = GENERAL.find((key) => filled.some((name) => toKey(name) === key))
+  const isEmpty = (name: string) => sample.every((row) => cleanCell(row[name]) === undefined)
+  // A sample may hold nothing but file names under `value`, which makes no indicator of the link beside them.
+  const general =
+    GENERAL.find((key) => filled.some((name) => toKey(name) === key)) ??
+    names
+      .filter((name) => !isEmpty(name))
+      .map(toKey)
+      .find((key) => /value$/.test(key) && GENERAL.includes(key))
   // JSON records may each use another of these names.
   const isAbsent = (name: string) => !names.includes(name) && GENERAL.includes(toKey(name))
   if (general) return choose([general], 'it describes the indicator of its row', isAbsent)
@@ -70,7 +77,6 @@ export function chooseValueColumns(sample: Cells[], given: string | undefined): 
   if (names.length > 0 && !names.some(isTyped))
     throw new Unreadable('has no column of indicators. If it has one, name it with --column value=NAME')
   // A column that is empty in the sample may be filled further down.
-  const isEmpty = (name: string) => sample.every((row) => cleanCell(row[name]) === undefined)
   const late = (name: string) => isTyped(name) && !mayBeBystander(toKey(name))
   const keys = [...chosen, ...names.filter((name) => (chosen.length > 0 ? late(name) && isEmpty(name) : isTyped(name)))]
   const why = 'its name does not say that they are malicious'
