@@ -14,6 +14,7 @@ export function getEditDistance(a: string, b: string, most: number = a.length + 
 
 function align(a: string, b: string, most: number): number {
   if (a.length < 2 && b.length < 2) return Math.max(a.length, b.length)
+  if (most === 1) return a.length === 2 && b.length === 2 && a[0] === b[1] && a[1] === b[0] ? 1 : 2
   const cell = (row: number[], column: number) => row[column] ?? Number.POSITIVE_INFINITY
   let twoAbove: number[] = []
   let above = [0]

@@ -38,7 +38,7 @@ type Swap = [original: string, doubles: string[]]
 
 const SWAPS = Object.entries(HOMOGLYPHS).map(([original, doubles]): Swap => [original, doubles.split(' ')])
 
-/** Two letters for one or the reverse, which `foldCharacter` cannot undo. */
+/** Two letters for one or the reverse, which `foldHomoglyphs` cannot undo. */
 export const UNEVEN_SWAPS: Swap[] = SWAPS.map(
   ([original, doubles]): Swap => [original, doubles.filter((double) => double.length !== original.length)],
 ).filter(([, doubles]) => doubles.length > 0)
@@ -69,9 +69,12 @@ const FOLDS = new Map([
   ...[...'αεκνορτυχкмтɑɡøđ'].map((double, at): [string, string] => [double, 'aekvoptuxkmtagod'.charAt(at)]),
 ])
 
-/** One character for all that look like it. */
-export function foldCharacter(character: string): string {
-  if (character < '\u0080') return FOLDS.get(character) ?? character
-  const bare = character.normalize('NFD').charAt(0)
-  return FOLDS.get(character) ?? FOLDS.get(bare) ?? (isAscii(bare) ? bare : character)
+/** The text with one character for all that look alike. Of the plain letters, only `i` changes. */
+export function foldHomoglyphs(text: string): string {
+  return text.replace(/[^a-hj-z]/g, (character) => {
+    const known = FOLDS.get(character)
+    if (known) return known
+    const bare = character.normalize('NFD').charAt(0)
+    return FOLDS.get(bare) ?? (isAscii(bare) ? bare : character)
+  })
 }

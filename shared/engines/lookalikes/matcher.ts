@@ -1,7 +1,7 @@
 import { isWithinDomain } from '../../identifiers/domain.ts'
 import { type Brand, splitBrand } from './candidates.ts'
 import { decodeLabel } from './labels.ts'
-import { getMostEdits, judgePiece, listTerms, RESEMBLANCES, type Resemblance, type Term } from './resemblance.ts'
+import { getAllowance, judgePiece, listTerms, RESEMBLANCES, type Resemblance, type Term } from './resemblance.ts'
 import { GAP, type Spelling, spell } from './spelling.ts'
 import { type Indexed, TermIndex } from './term-index.ts'
 
@@ -42,8 +42,7 @@ export function createMatcher<Owner extends MatchedBrand>(brands: Owner[]): Matc
     if (!parts) return []
     const name = spell(host.slice(0, -parts.suffix.length - 1))
     const best = new Map<Owner, Likeness & { rank: number }>()
-    const getEdits = (start: number, end: number) => getMostEdits(name, start, end)
-    index.search(name.folded, getEdits, ({ word, term, brands: owners }, start, end) => {
+    index.search(name.folded, getAllowance(name), ({ word, term, brands: owners }, start, end) => {
       const how = judgePiece({ name, start, end }, term)
       if (!how) return
       const likeness = { how, term: word, found: quote(name, start, end), rank: RESEMBLANCES.indexOf(how) }
@@ -73,6 +72,9 @@ function isOwn(host: string, { label, suffix, allow = [] }: MatchedBrand): boole
 }
 
 function quote({ plain, gaps }: Spelling, start: number, end: number): string {
-  const getMark = (gap?: number) => (gap === GAP.dot ? '.' : gap === GAP.hyphen ? '-' : '')
-  return plain.slice(start, end).replace(/(?!^)./g, (character, at) => getMark(gaps[start + at]) + character)
+  let text = plain.charAt(start)
+  for (let at = start + 1; at < end; at++) {
+    text += (gaps[at] === GAP.dot ? '.' : gaps[at] === GAP.hyphen ? '-' : '') + plain.charAt(at)
+  }
+  return text
 }

@@ -3,6 +3,7 @@
 import { getEditDistance } from './edit-distance.ts'
 import { listHomoglyphs, UNEVEN_SWAPS } from './homoglyphs.ts'
 import { findWord, GAP, isEnglish, isLure, type Spelling, spell } from './spelling.ts'
+import type { Allowance } from './term-index.ts'
 import { areNeighbourKeys } from './typos.ts'
 
 /** From the plainest to the most remote. */
@@ -54,11 +55,29 @@ export function listTerms(word: string, suffix = ''): Term[] {
   return [term, ...doubles.map((double) => ({ ...term, ...spell(double), edits: 0, isDouble: true }))]
 }
 
+export function getAllowance(name: Spelling): Allowance {
+  const { gaps, folded } = name
+  return {
+    shortest: (start) => (gaps[start] || folded.charAt(start) >= '\u2e80' ? 1 : FROM.word),
+    within: (start, end) => getMostEdits(name, start, end),
+    from: (start) => (gaps[start] ? 2 : Number(isFarFromGap(name, start))),
+  }
+}
+
+/** A typo that starts inside a word is looked for only in a long one. */
+function isFarFromGap({ gaps }: Spelling, start: number): boolean {
+  let end = start
+  while (end < start + FROM.loosely - 1 && !gaps[end]) end++
+  return end === start + FROM.loosely - 1
+}
+
 /** The most typos that any term may have in this piece of a name. */
-export function getMostEdits({ gaps }: Spelling, start: number, end: number): number {
+function getMostEdits(name: Spelling, start: number, end: number): number {
+  const { gaps } = name
   const length = end - start
   if (!(gaps[start] || gaps[end]) || length < FROM.word || length > LONGEST_MISSPELT + 2) return 0
-  if (!(gaps[start] && gaps[end])) return length >= FROM.loosely - 1 ? 1 : 0
+  if (!gaps[start]) return Number(length >= FROM.loosely - 1 && isFarFromGap(name, start))
+  if (!gaps[end]) return Number(length >= FROM.loosely - 1)
   return length >= FROM.anywhere && gaps.indexOf(GAP.dot, start + 1) >= end ? 2 : 1
 }
 
@@ -118,7 +137,8 @@ function isTypo(piece: Piece, term: Term): boolean {
   const isWord = name.gaps[start] && name.gaps[end]
   if (!isWord && length < FROM.loosely) return false
   const [text, plain] = [name.folded.slice(start, end), name.plain.slice(start, end)]
-  const most = Math.min(term.edits, getMostEdits(name, start, end))
+  const startsAlike = text[0] === term.folded[0]
+  const most = Math.min(term.edits, getMostEdits(name, start, end), startsAlike || length >= FROM.loosely + 2 ? 2 : 1)
   const edits = getEditDistance(text, term.folded, most)
   if (edits > most || isEnglish(plain)) return false
   if (!isWord) return true
@@ -127,8 +147,8 @@ function isTypo(piece: Piece, term: Term): boolean {
   const isSplit = countBreaks(name, start, end) > countBreaks(term, 0, length)
   if (isSplit && length < FROM.loosely + 2 * (edits - 1)) return false
   if (edits === 1 && (length >= FROM.anywhere || hasSameLetters(text, term.folded))) return true
-  if (text[0] !== term.folded[0]) return length >= FROM.loosely + 2
-  if (length >= FROM.loosely || (text.length >= FROM.edge && isInTellingCompany(piece, term))) return true
+  if (length >= FROM.loosely || !startsAlike) return length >= FROM.loosely
+  if (text.length >= FROM.edge && isInTellingCompany(piece, term)) return true
   if (edits === 2) return hasSameLetters(text, term.folded)
   if (text.length !== length) return text.length >= FROM.edge
   return length >= FROM.slip && [...plain].some((key, at) => areNeighbourKeys(key, term.plain.charAt(at)))
