@@ -10,7 +10,7 @@ import { UsageError } from '../cli/usage-error.ts'
 import type { Deployment } from '../shared/http/deployment.ts'
 import type { Settings } from '../shared/platform/settings.ts'
 import { cast } from './cast.ts'
-import { issueCertificates } from './demo-certificates.ts'
+import { issueCertificate } from './demo-certificates.ts'
 import { stripe } from './providers/stripe.ts'
 import { seedCorpus } from './seed.ts'
 import { type Simulator, startSimulator } from './simulator.ts'
@@ -30,6 +30,7 @@ const DEMO_SETTINGS: Settings = {
   SIGNUP_FROM_EMAIL: 'signup@redshank.example',
 }
 const RECEIVER = 'hooks.example.com/'
+const WATCH_CHANGED = /"route":"\/v1\/watches\/(create|update)","status":200/
 
 export async function demo({ port, ...flags }: { port: number; state?: string; pay?: boolean }): Promise<void> {
   await using cleanUp = new AsyncDisposableStack()
@@ -41,17 +42,23 @@ export async function demo({ port, ...flags }: { port: number; state?: string; p
     cleanUp.adopt(await mkdtemp(join(tmpdir(), 'redshank-demo-')), (folder) => rm(folder, { recursive: true }))
   const { ADMIN_TOKEN, DATA_KEY } = readEnvironment()
   const secrets = { ADMIN_TOKEN: ADMIN_TOKEN || undefined, DATA_KEY: DATA_KEY || undefined }
-  const ending = cleanUp.adopt(new AbortController(), (controller) => controller.abort())
+  const started = Promise.withResolvers<Ready>()
 
   await serve({
     settings: { ...simulator.settings, ...chain?.settings, ...secrets, ...DEMO_SETTINGS },
     port,
     stateDir,
+    onLine(line) {
+      if (!WATCH_CHANGED.test(line)) return
+      started.promise
+        .then(({ admin }) => issueCertificate(simulator, admin))
+        .catch((error) => console.error(`The demo could not log a certificate: ${error}`))
+    },
     async onReady(ready) {
       simulator.state(stripe).endpoint = `${ready.url}/v1/stripe/webhook`
       simulator.serve(RECEIVER, printDelivery)
       await seedCorpus(ready.admin)
-      void issueCertificates(simulator, ready.admin, ending.signal)
+      started.resolve(ready)
       const payment = chain
         ? ['A call paid over x402:', ...(await chain.pay(ready.url)).map((line) => `  ${line}`)]
         : ['Add --pay to see a call paid over x402 on a local chain.']

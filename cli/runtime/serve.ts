@@ -23,13 +23,15 @@ export interface ServeOptions {
   port: number
   /** Runs once the service answers. */
   onReady(ready: Ready): Promise<void>
+  /** Hears each line of the service's log. */
+  onLine?(line: string): void
 }
 
 const LOCAL_CREDITS_USD = 100
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 /** Runs the service on this machine until it is told to stop. */
-export async function serve({ settings: given, stateDir: folder, port, onReady }: ServeOptions): Promise<void> {
+export async function serve({ settings: given, stateDir: folder, port, onReady, onLine }: ServeOptions): Promise<void> {
   const stateDir = resolve(folder)
   const lock = await lockState(stateDir)
   let service: Service | undefined
@@ -37,7 +39,11 @@ export async function serve({ settings: given, stateDir: folder, port, onReady }
     const settings = withLocalSecrets(stateDir, given)
     // Log lines wait for the greeting, which they would otherwise bury.
     let held: string[] | null = []
-    const onLog = (line: string) => (held ? held.push(line) : console.log(line))
+    const onLog = (line: string) => {
+      if (held) held.push(line)
+      else console.log(line)
+      onLine?.(line)
+    }
     const onEmail = (email: Email) => console.log(describeEmail(email))
     const build = await buildService()
     service = await startService({ build, settings, stateDir, port, onLog, onEmail }).catch((error) => {

@@ -11,7 +11,9 @@ import type { Customer } from '../support/stack.ts'
 import { useStack } from '../support/use-stack.ts'
 import { getLogStatus, watchBrands } from './support.ts'
 
-const stack = useStack({ settings: { OPERATOR_CONTACT: 'ops@redshank.example' } })
+const stack = useStack({
+  settings: { OPERATOR_CONTACT: 'ops@redshank.example', PROVIDER_LIMITS: '{"webrisk":{"per_day":200}}' },
+})
 const { sync, serve, getStatus, match } = driveFeeds(stack)
 
 const getLog = (name: string) => stack.simulator.state(ctLogs).get(name) as SimulatedLog
@@ -174,9 +176,9 @@ describe('with a watch on example.com', () => {
     expect(await listFollowed()).toEqual(['alder', 'cedar'])
   })
 
-  test('a flood is stored whole and told in batches, though the providers fail', async () => {
+  test('a flood is stored whole and told in batches, and leaves most of a budget to live calls', async () => {
     const receiver = await registerReceiver(stack, customer)
-    for (const source of ['dns', 'rdap', 'webrisk']) stack.simulator.fail(source, '500')
+    for (const source of ['dns', 'rdap']) stack.simulator.fail(source, '500')
     for (let at = 0; at < 1200; at++) getLog('alder').add([`example-login.flood-${at}.com`])
     await sync('ct')
     const findings = await watch.findings()
@@ -184,7 +186,8 @@ describe('with a watch on example.com', () => {
     expect(new Set(findings.map(({ severity, evidence }) => `${severity} ${evidence.resolves}`))).toEqual(
       new Set(['MEDIUM null']),
     )
-    expect(stack.simulator.seen('webrisk').length).toBeLessThanOrEqual(100)
+    expect(stack.simulator.seen('webrisk').length).toBeLessThanOrEqual(200 / 5)
+    expect(findings.some(({ evidence }) => evidence.gsb_flagged === false)).toBe(true)
     await eventually(() => listTold(receiver.events()).length).toBe(1200)
     expect(receiver.events().length).toBeLessThan(100)
   })
