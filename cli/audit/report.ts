@@ -35,7 +35,7 @@ export function assessPeople(people: Person[], { results, findings, refused }: E
   const findingsOf = Map.groupBy(ranked, ({ subject }) => subject)
   const assess = (person: Person) => {
     const { subjects, faults, line } = person
-    const name = (subject: string) => (subjects.length > 1 ? `${subject}: ` : '')
+    const name = (subject: string) => (subjects.length > 1 ? `For ${subject}: ` : '')
     const own = subjects.flatMap((subject) => findingsOf.get(subject) ?? []).sort((a, b) => a.rank - b.rank)
     const answers = subjects.flatMap((subject) => resultsOf.get(subject) ?? [])
     const unread = [

@@ -127,7 +127,7 @@ describe('a file of values', () => {
     const { code, stdout, stderr } = await runWith({ input: report }, 'check', 'bulk-ioc', '--file', '-')
     expect(listBodies()).toEqual([{ iocs: [cast.badUrl, cast.badIp] }])
     expect([code, stderr]).toEqual([1, expect.stringContaining('is a file name: setup.exe')])
-    expect(stdout).toContain(`  ${cast.badUrl}; ${cast.badIp}\n`)
+    expect(stdout).toContain(`  ${cast.badUrl}: ${cast.malware}; ${cast.badIp}: ${cast.malware}\n`)
   })
 
   test('stops sending when the credit runs out', async () => {
