@@ -135,7 +135,7 @@ gin.example/a?x=3D1&amp;y=3D2">bank&#46;example</a>
 Content-Type: text/plain
 Content-Transfer-Encoding: base64
 
-${btoa('Open https://two.example/b now')}
+${btoa('Open https://two.example/b now')}==
 --b
 Content-Type: application/pdf; name="invoice.pdf"
 Content-Transfer-Encoding: base64
@@ -156,6 +156,10 @@ test.each(['\n', '\r\n'])("an email's source gives its sender and links, by line
     '20 https://two.example/b',
   ])
   expect(reasons(text)).toEqual(['pat@example.com recipient', 'invoice.pdf attachment'])
+})
+
+test('a header that an analyst has defanged is read whole', () => {
+  expect(values('Received: by mail.bad[.]example\nMessage-ID: <1@id.example>\n')).toEqual(['mail.bad.example'])
 })
 
 test('a forwarded message is read by its own headers', () => {

@@ -87,7 +87,8 @@ function readHeaders(text: string, offset: number): Header[] {
 }
 
 function trimHeader({ name, value, from, to }: Header, leftOut: Mail['leftOut']): Edit[] {
-  if (SENDER_HEADER.test(name)) return []
+  // An analyst who defanged a name in a header meant it as an indicator.
+  if (SENDER_HEADER.test(name) || (value.includes('[.]') && !RECIPIENT_HEADER.test(name))) return []
   if (RECIPIENT_HEADER.test(name)) {
     const addresses = value.split(/[\s<>,;"']+/).filter((word) => word.includes('@'))
     for (const written of addresses) leftOut.push({ offset: from, written, reason: 'recipient' })
@@ -117,9 +118,10 @@ function decodeQuotedPrintable(body: string, offset: number): Edit[] {
   return findEdits(body, /(?:=[0-9A-F]{2}|=\r?\n){1,1000}/g, decode, offset)
 }
 
+/** A mail program forgives wrong padding, and so must whoever looks for what its user saw. */
 function decodeBase64(body: string): string | null {
   try {
-    return decodeBytes(atob(body))
+    return decodeBytes(atob(body.replaceAll('=', '')))
   } catch {
     return null
   }
