@@ -6,6 +6,7 @@ import type { Severity } from '../platform/severity.ts'
 import type { Every, FindingStatus, FindingView, OpenDay, ResultView, WatchView } from './schemas.ts'
 
 export const MOST_SUBJECTS = 50_000
+export const SUBJECTS_PER_CALL = 5000
 export const MOST_WATCHES = 200
 
 export interface Subject {

@@ -7,6 +7,7 @@ import { UsagePage } from './account/usage.tsx'
 import { WebhookPage } from './account/webhook.tsx'
 import { connectCustomer, connectOperator } from './api.ts'
 import { CheckPage } from './check/page.tsx'
+import { FindingsPage } from './findings/page.tsx'
 import { formatMoney } from './format.ts'
 import { useCredential, useHash, useLoad } from './hooks.ts'
 import { AccountsPage } from './operator/accounts.tsx'
@@ -15,8 +16,11 @@ import { ProvidersPage } from './operator/providers.tsx'
 import type { OperatorProps } from './operator/status.ts'
 import { CustomerSignIn, OperatorSignIn } from './sign-in.tsx'
 import { Card, Page } from './ui/layout.tsx'
+import { WatchesPage } from './watches/page.tsx'
 
 const CUSTOMER_PAGES = new Map<string, FunctionComponent<CustomerProps>>([
+  ['Watches', WatchesPage],
+  ['Findings', FindingsPage],
   ['Usage', UsagePage],
   ['Keys', KeysPage],
   ['Assets', AssetsPage],
@@ -30,6 +34,7 @@ const OPERATOR_PAGES = new Map<string, FunctionComponent<OperatorProps>>([
 
 export function App(): VNode {
   const hash = useHash()
+  const [section, ...path] = hash.split('/')
   const [apiKey, setApiKey] = useCredential('api-key')
   const [token, setToken] = useCredential('admin-token')
   const [signOuts, setSignOuts] = useState(0)
@@ -38,18 +43,18 @@ export function App(): VNode {
   const main = useRef<HTMLElement>(null)
 
   const title =
-    [...CUSTOMER_PAGES.keys(), ...OPERATOR_PAGES.keys()].find((one) => one.toLowerCase() === hash) ?? 'Check'
+    [...CUSTOMER_PAGES.keys(), ...OPERATOR_PAGES.keys()].find((one) => one.toLowerCase() === section) ?? 'Check'
   const CustomerPage = CUSTOMER_PAGES.get(title)
   const OperatorPage = OPERATOR_PAGES.get(title)
-  const shown = useRef(title)
+  const shown = useRef(hash)
   useEffect(() => {
     document.title = `${title} · Redshank`
-    if (shown.current === title) return
-    shown.current = title
+    if (shown.current === hash) return
+    shown.current = hash
     account.reload()
     main.current?.focus({ preventScroll: true })
     scrollTo(0, 0)
-  }, [title])
+  }, [hash])
 
   const signOut = () => {
     setApiKey('')
@@ -107,7 +112,8 @@ export function App(): VNode {
         <div hidden={title !== 'Check'}>
           <CheckPage apiKey={apiKey} signIn={signIn} onCharged={account.reload} />
         </div>
-        {CustomerPage && (apiKey ? <CustomerPage api={api} account={account} apiKey={apiKey} /> : gate(signIn))}
+        {CustomerPage &&
+          (apiKey ? <CustomerPage key={hash} api={api} account={account} apiKey={apiKey} path={path} /> : gate(signIn))}
         {OperatorPage &&
           (token ? <OperatorPage admin={connectOperator(token)} /> : gate(<OperatorSignIn onToken={setToken} />))}
       </main>

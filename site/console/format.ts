@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/platform/count-of.ts'
 import { formatUsd, usd } from '../../shared/platform/money.ts'
 import { DAY, HOUR, MINUTE } from '../../shared/platform/time.ts'
 
@@ -36,6 +37,13 @@ export function formatTime(time: string): string {
   return distance < DAY
     ? relative.format(Math.round(ahead / HOUR), 'hour')
     : relative.format(Math.round(ahead / DAY), 'day')
+}
+
+/** Roughly: "under a minute", "about 3 hours". */
+export function formatDuration(ms: number): string {
+  if (ms < MINUTE) return 'under a minute'
+  if (ms < 2 * HOUR) return `about ${countOf(Math.round(ms / MINUTE), 'minute')}`
+  return `about ${ms < 2 * DAY ? countOf(Math.round(ms / HOUR), 'hour') : countOf(Math.round(ms / DAY), 'day')}`
 }
 
 export function splitList(text: string, separator: RegExp): string[] {

@@ -35,6 +35,25 @@ export function useLoad<Data>(
   return { ...(state.subject === subject && state), reload }
 }
 
+const REFRESH_MS = 15_000
+
+/** For what changes by itself. It also brings back a page whose load has failed. A hidden tab asks nothing. */
+export function useRefresh(reload: () => void): void {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS)
+    return () => clearInterval(timer)
+  }, [])
+}
+
+/** Calls `act` when `value` has changed, and not at first. */
+export function useChange(value: unknown, act: () => void): void {
+  const last = useRef(value)
+  useEffect(() => {
+    if (last.current !== value) act()
+    last.current = value
+  }, [value])
+}
+
 export interface Paging<Page> extends Loading<Page> {
   previous?(): void
   next?(): void

@@ -3,12 +3,12 @@ import * as z from 'zod'
 import { domainField } from '../../shared/identifiers/fields.ts'
 import { usd } from '../../shared/platform/money.ts'
 import { EVERY, watchSchema } from '../../shared/watches/schemas.ts'
-import type { WatchOptions } from '../../shared/watches/watch.ts'
+import { SUBJECTS_PER_CALL, type WatchOptions } from '../../shared/watches/watch.ts'
 import { watchableChecks } from '../../shared/watches/watchable.ts'
 
 const subjectsField = z
   .array(z.union([z.string(), z.object({ value: z.string(), ref: z.string().max(200).nullish() })]))
-  .max(5000)
+  .max(SUBJECTS_PER_CALL)
 
 const keywordField = z
   .string()

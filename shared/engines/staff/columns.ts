@@ -8,6 +8,19 @@ export interface Source {
   columns: number[]
 }
 
+/** The table has no column of a kind, or several of which a person must choose. */
+export class ColumnFault extends InvalidValue {
+  readonly columns: string[]
+  /** The places of those that hold the kind, from 0. */
+  readonly candidates: number[]
+
+  constructor(message: string, columns: string[], candidates: number[]) {
+    super(message)
+    this.columns = columns
+    this.candidates = candidates
+  }
+}
+
 const NAMES: Record<Kind, RegExp> = {
   email:
     /\b(e ?mails?|mail|e ?mailadres(se)?|emailaddress|courriel|correo|user ?principal ?name|upn|user ?name|login)\b/,
@@ -50,11 +63,9 @@ export function isSecretName(name: string): boolean {
 export function chooseSources(names: string[], rows: string[][], kinds: Kind[], asked: string[]): Source[] {
   const samples = names.map((_, at) =>
     rows
-      .values()
       .map((cells) => cells[at] ?? '')
       .filter((cell) => !isBlank(cell))
-      .take(SAMPLED_CELLS)
-      .toArray(),
+      .slice(0, SAMPLED_CELLS),
   )
   const holds = (kind: Kind, at: number) => {
     const [name = '', sample = []] = [names[at], samples[at]]
@@ -76,8 +87,10 @@ export function chooseSources(names: string[], rows: string[][], kinds: Kind[], 
   const missing = kinds.find((kind) => ![...given, ...found].some((source) => source.kind === kind))
   if (missing) {
     const advice = missing === 'phone' ? ' A number needs its + and country code.' : ''
-    throw new InvalidValue(
+    throw new ColumnFault(
       `has no ${missing} in the columns ${names.join(', ')}.${advice} Name one of them with --column`,
+      names,
+      [],
     )
   }
   return [...given, ...found]
@@ -115,5 +128,9 @@ function choose(kind: Kind, names: string[], candidates: number[]): number[] {
   if (mobile.length === 1) return mobile
   if (own.length === 1 && candidates.length === 1) return own
   const listed = candidates.map((at) => `"${names[at]}"`).join(', ')
-  throw new InvalidValue(`does not tell which ${kind} is each person's own. Give --column one or more of: ${listed}`)
+  throw new ColumnFault(
+    `does not tell which ${kind} is each person's own. Give --column one or more of: ${listed}`,
+    names,
+    candidates,
+  )
 }

@@ -6,6 +6,8 @@ export interface CustomerProps {
   apiKey: string
   api: CustomerApi
   account: Loading<Account | undefined>
+  /** What follows the page's name in the address, as in `#watches/ID/add`. */
+  path: string[]
 }
 
 export const PLAN_TITLES: Record<Account['plan'], string> = {

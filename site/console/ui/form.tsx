@@ -1,6 +1,6 @@
 import { type ComponentChildren, isValidElement, type VNode } from 'preact'
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks'
-import { useAction } from '../hooks.ts'
+import { type Action, useAction } from '../hooks.ts'
 import { Failure } from './layout.tsx'
 
 type Look = 'primary' | 'danger' | 'link' | 'plain'
@@ -88,6 +88,49 @@ export function Form({ submit, look = 'primary', onSubmit, onCancel, children }:
         </button>
       </div>
     </form>
+  )
+}
+
+interface ActionButtonProps {
+  label: string
+  look?: Look
+  action: Action
+  work(): Promise<unknown>
+}
+
+/** It ignores the second click of a double click, because the first may have put it under the pointer. */
+export function ActionButton({ label, look = 'plain', action, work }: ActionButtonProps): VNode {
+  return (
+    <button
+      type="button"
+      class={look}
+      aria-busy={action.isBusy}
+      onClick={({ detail }) => detail > 1 || action.run(work)}
+    >
+      {label}
+    </button>
+  )
+}
+
+interface TicksProps<Value> {
+  legend: string
+  choices: [Value, ComponentChildren][]
+  ticked: Value[]
+  onChange(ticked: Value[]): void
+}
+
+export function Ticks<Value>({ legend, choices, ticked, onChange }: TicksProps<Value>): VNode {
+  const toggle = (value: Value) => (ticked.includes(value) ? ticked.filter((one) => one !== value) : [...ticked, value])
+  return (
+    <fieldset class="ticks">
+      <legend>{legend}</legend>
+      {choices.map(([value, title]) => (
+        <label key={String(value)}>
+          <input type="checkbox" checked={ticked.includes(value)} onChange={() => onChange(toggle(value))} />
+          <span>{title}</span>
+        </label>
+      ))}
+    </fieldset>
   )
 }
 

@@ -3,7 +3,8 @@ import { useState } from 'preact/hooks'
 import { formatNumber } from '../format.ts'
 import type { Paging } from '../hooks.ts'
 
-const FIRST_ROWS = 50
+/** A table shows this many, until it is asked for all. */
+export const PAGE_ROWS = 50
 
 export type SortKey = string | number | null
 
@@ -41,7 +42,7 @@ export function Table<Row>({ label, rows, columns, empty, getKey }: TableProps<R
 
   const sortBy = columns.find(({ title }) => title === order.title)?.sortBy
   const sorted = sortBy ? sortRows(rows, sortBy, order.sign) : rows
-  const shown = showsAll ? sorted : sorted.slice(0, FIRST_ROWS)
+  const shown = showsAll ? sorted : sorted.slice(0, PAGE_ROWS)
   const renderHeader = ({ title, sortBy, isNumber }: Column<Row>) => {
     const sign = sortBy && title === order.title ? order.sign : 0
     const direction = sign > 0 ? 'ascending' : 'descending'
