@@ -298,7 +298,7 @@ describe('a customer', () => {
     const receiver = await registerReceiver(stack, customer)
     await go('Webhook')
     await press('Edit endpoint')
-    await page.getByRole('checkbox', { name: 'finding' }).uncheck()
+    await page.getByRole('checkbox', { name: /^finding/ }).uncheck()
     await press('Save')
     expect(await page.locator('dialog pre').innerText()).toBe(receiver.secret)
     await press('Done')
