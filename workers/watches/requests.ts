@@ -7,7 +7,12 @@ import { SUBJECTS_PER_CALL, type WatchOptions } from '../../shared/watches/watch
 import { watchableChecks } from '../../shared/watches/watchable.ts'
 
 const subjectsField = z
-  .array(z.union([z.string(), z.object({ value: z.string(), ref: z.string().max(200).nullish() })]))
+  .array(
+    z.union(
+      [z.string(), z.object({ value: z.string(), ref: z.string().max(200).nullish() })],
+      'must be a string, or an object whose value and ref are strings',
+    ),
+  )
   .max(SUBJECTS_PER_CALL)
 
 const keywordField = z
