@@ -95,6 +95,7 @@ test.each([
   ['value:198.51.100.64/27', 400],
   ['value:%zz', 400],
   ['org:CIRCL', 400],
+  ['valeu:bad.example', 400],
   ['type:url/type:domain', 400],
 ])('Wazuh asks for %s in the path', async (filters, expected) => {
   const path = `/v1/intel/misp//attributes/restSearch/${filters}`

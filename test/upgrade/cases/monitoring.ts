@@ -46,7 +46,7 @@ export const monitoringCases: Record<string, UpgradeCase> = {
     await some.post('/v1/webhook/configure', { webhook_url: 'https://hooks.example/some', events: ['finding'] })
 
     return async () => {
-      await all.post('/v1/watches/create', { checks: ['breach'], subjects: [cast.cleanEmail] })
+      await all.post('/v1/watches/create', { checks: ['session-risk'], subjects: [cast.cleanEmail] })
       await eventually(() => events).toMatchObject([{ type: 'watch.completed' }])
       const { webhook } = (await some.post('/v1/webhook/deliveries')).data
       expect(webhook).toMatchObject({ events: ['finding'], format: 'standard' })

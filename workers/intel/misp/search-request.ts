@@ -5,13 +5,10 @@ import { DAY, HOUR, MINUTE, parseTimestamp, SECOND } from '../../../shared/platf
 import { readPathFilters } from './path-filters.ts'
 import { countPatterns, termsField } from './terms.ts'
 
-/** MISP's filters that mean nothing here, and could pass for a flag. Ignoring one would return what was to be left out. */
+/** MISP's filters that mean nothing here. Ignoring one would return what was to be left out. */
 const UNSUPPORTED_FILTERS = `org org_id orgc_id object_relation object_name object_template_uuid quickFilter searchall
   eventinfo event_tags threat_level_id analysis sharinggroup distribution first_seen last_seen id value1 value2 comment
   excludeDecayed score attackGalaxy event_ids is_extended is_extension extended extending protected`.split(/\s+/)
-
-/** Members of MISP's that are no flags and filter nothing. */
-const IGNORED = ['requested_attributes', 'decayingModel', 'modelOverrides']
 
 /** No index serves a pattern, so each is tried on every row. */
 const MOST_PATTERNS = 20
@@ -98,15 +95,19 @@ export function countSearchPatterns({ value, type, category, tags, tag }: Search
 /** The body, which older clients wrap in `request`, wins over the path, and that over the query string. */
 export function gatherMembers(query: object, path: string, body: unknown): Record<string, unknown> {
   const outer = parseInput(members, body)
-  const sent = { ...query, ...readPathFilters(path), ...parseInput(members, outer.request ?? outer) }
+  const inPath = readPathFilters(path)
+  // A lookup with a misspelt name would otherwise match everything, and its first row be taken for a hit.
+  const unknown = Object.entries(inPath).find(
+    ([name, value]) => !Object.hasOwn(searchSchema.shape, name) && !flag.safeParse(value).success,
+  )
+  if (unknown) throw refuseFilter(unknown[0])
+  const sent = { ...query, ...inPath, ...parseInput(members, outer.request ?? outer) }
   return Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null && value !== ''))
 }
 
 export function parseSearch(sent: Record<string, unknown>): Search {
-  const refused = Object.entries(sent).find(
-    ([name, value]) => !(Object.hasOwn(searchSchema.shape, name) || isIdle(name, value)),
-  )
-  if (refused) throw new Refusal('invalid_request', `The filter ${refused[0].slice(0, 60)} is not supported.`)
+  const refused = UNSUPPORTED_FILTERS.find((name) => name in sent && !isSwitchedOff(name, sent[name]))
+  if (refused) throw refuseFilter(refused)
   const search = parseInput(searchSchema, sent)
   if (countSearchPatterns(search) > MOST_PATTERNS) {
     throw new Refusal('invalid_request', `A search may hold at most ${MOST_PATTERNS} terms with %. Split it.`)
@@ -114,11 +115,11 @@ export function parseSearch(sent: Record<string, unknown>): Search {
   return search
 }
 
-/** Whether a member that we do not read leaves the matches as they are. Clients send many filters switched off. */
-function isIdle(name: string, value: unknown): boolean {
-  if (IGNORED.includes(name) || (Array.isArray(value) && value.length === 0)) return true
-  // There 0 is the stage "initial".
-  if (name === 'analysis') return false
-  const isOn = flag.safeParse(value).data
-  return UNSUPPORTED_FILTERS.includes(name) ? isOn === false : isOn !== undefined
+/** Clients send many filters so. For `analysis`, though, 0 is the stage "initial". */
+function isSwitchedOff(name: string, value: unknown): boolean {
+  return (Array.isArray(value) && value.length === 0) || (name !== 'analysis' && flag.safeParse(value).data === false)
+}
+
+function refuseFilter(name: string): Refusal {
+  return new Refusal('invalid_request', `The filter ${name.slice(0, 60)} is not supported.`)
 }
