@@ -1,7 +1,7 @@
 // An audit keeps nothing on this machine. It is found again by its label, its checks and whom it holds.
 import type { Client, Watch, WatchResult } from '../../client/index.ts'
+import { listResults } from '../../client/pages.ts'
 import { DAY } from '../../shared/platform/time.ts'
-import { listResults } from '../watches/pages.ts'
 
 const PREFIX = 'audit of '
 const LONGEST_LABEL = 200

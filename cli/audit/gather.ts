@@ -1,6 +1,6 @@
 import type { Client, Finding, Watch, WatchResult } from '../../client/index.ts'
+import { listFindings, listResults } from '../../client/pages.ts'
 import { bySeverity } from '../../shared/platform/severity.ts'
-import { listFindings, listResults } from '../watches/pages.ts'
 import { toRetryLabel } from './find-earlier.ts'
 import type { Order } from './quote.ts'
 

@@ -1,8 +1,7 @@
 import type { Client, NewWatch } from '../../client/index.ts'
 import { chunk } from '../../shared/platform/chunk.ts'
 import { type Micros, usd } from '../../shared/platform/money.ts'
-
-export const SUBJECTS_A_CALL = 5000
+import { SUBJECTS_PER_CALL } from '../../shared/watches/watch.ts'
 
 /** Some checks to run on some subjects. */
 export interface Order {
@@ -24,7 +23,7 @@ export interface Quote {
 export async function getQuote(client: Client, orders: Order[]): Promise<Quote> {
   const quote: Quote = { orders: [], price: 0, seconds: 0, refused: new Map(), warnings: [] }
   for (const { checks, subjects } of orders) {
-    for (const some of chunk(subjects, SUBJECTS_A_CALL)) {
+    for (const some of chunk(subjects, SUBJECTS_PER_CALL)) {
       const part = await client.watches.create({ checks, subjects: some, dry_run: true })
       quote.price += usd(part.cost_per_run_usd)
       quote.seconds += part.estimated_seconds

@@ -1,17 +1,19 @@
 // Tells what an audit will cost, asks, and sets it going.
+
 import type { Client, NewWatch, Watch } from '../../client/index.ts'
 import { chunk } from '../../shared/platform/chunk.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { toUsd, usd } from '../../shared/platform/money.ts'
 import { DAY } from '../../shared/platform/time.ts'
 import { INTERVALS } from '../../shared/watches/schemas.ts'
+import { SUBJECTS_PER_CALL } from '../../shared/watches/watch.ts'
 import { confirm } from '../confirm.ts'
 import { warn } from '../output.ts'
 import { UsageError } from '../usage-error.ts'
 import { describeProgress, formatDollars, formatDuration } from '../watches/describe.ts'
 import { type Earlier, toRetryLabel } from './find-earlier.ts'
 import { gatherResults, listRetries, orderRetries } from './gather.ts'
-import { getQuote, type Order, type Quote, SUBJECTS_A_CALL } from './quote.ts'
+import { getQuote, type Order, type Quote } from './quote.ts'
 
 export interface StartFlags {
   every?: Watch['every']
@@ -88,13 +90,17 @@ async function goOnWith(client: Client, { watch_id, state, progress }: Watch, is
 }
 
 async function create(client: Client, { checks, subjects }: Order, options: Partial<NewWatch>): Promise<Watch> {
-  const { watch_id } = await client.watches.create({ ...options, checks, subjects: subjects.slice(0, SUBJECTS_A_CALL) })
-  await add(client, String(watch_id), subjects.slice(SUBJECTS_A_CALL))
+  const { watch_id } = await client.watches.create({
+    ...options,
+    checks,
+    subjects: subjects.slice(0, SUBJECTS_PER_CALL),
+  })
+  await add(client, String(watch_id), subjects.slice(SUBJECTS_PER_CALL))
   return client.watches.get(String(watch_id))
 }
 
 async function add(client: Client, watchId: string, subjects: string[]): Promise<void> {
-  for (const some of chunk(subjects, SUBJECTS_A_CALL)) await client.watches.update(watchId, { add: some })
+  for (const some of chunk(subjects, SUBJECTS_PER_CALL)) await client.watches.update(watchId, { add: some })
 }
 
 /** Shows the price and the time, refuses a price over the limit, and returns whether to go ahead. */

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { type Client, RedshankError, type Watch } from '../../client/index.ts'
+import { listResults } from '../../client/pages.ts'
 import type { StaffList } from '../../shared/engines/staff/staff-list.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { writeCsv } from '../../shared/platform/csv.ts'
@@ -19,7 +20,6 @@ import { type ListFlags, readStaff } from '../read-list.ts'
 import { EXIT } from '../run.ts'
 import { UsageError } from '../usage-error.ts'
 import { describePause, formatDollars } from '../watches/describe.ts'
-import { listResults } from '../watches/pages.ts'
 
 interface Flags extends CustomerFlags, ListFlags, StartFlags {
   checks?: string[]

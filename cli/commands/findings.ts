@@ -1,11 +1,11 @@
 import type { Finding } from '../../client/index.ts'
+import { listFindings } from '../../client/pages.ts'
 import { chunk } from '../../shared/platform/chunk.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { writeCsv } from '../../shared/platform/csv.ts'
 import { type CustomerFlags, connectWithKey } from '../connect.ts'
 import { formatTable, print, toPrintable, warn } from '../output.ts'
 import { EXIT } from '../run.ts'
-import { listFindings } from '../watches/pages.ts'
 
 interface ListFlags extends CustomerFlags {
   watch?: string

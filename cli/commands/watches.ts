@@ -1,4 +1,5 @@
 import type { Watch } from '../../client/index.ts'
+import { listResults } from '../../client/pages.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { confirm } from '../confirm.ts'
 import { type CustomerFlags, connectWithKey } from '../connect.ts'
@@ -6,7 +7,6 @@ import { formatTable, print, warn } from '../output.ts'
 import { EXIT } from '../run.ts'
 import { UsageError } from '../usage-error.ts'
 import { describePause, describeProgress, formatDollars } from '../watches/describe.ts'
-import { listResults } from '../watches/pages.ts'
 
 interface UpdateFlags extends CustomerFlags {
   every?: Watch['every']

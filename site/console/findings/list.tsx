@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Finding } from '../../../client/index.ts'
+import type { Finding, FindingQuery } from '../../../client/index.ts'
+import { listFindings } from '../../../client/pages.ts'
 import { chunk } from '../../../shared/platform/chunk.ts'
 import { countOf } from '../../../shared/platform/count-of.ts'
 import type { CustomerApi } from '../api.ts'
@@ -12,8 +13,8 @@ import { ActionButton } from '../ui/form.tsx'
 import { Badge, Failure, Loaded } from '../ui/layout.tsx'
 import { type Column, PAGE_ROWS, Pager, Table } from '../ui/table.tsx'
 import { SubjectCell } from '../watches/results.tsx'
-import { type Filter, listAll } from './filter.ts'
 
+export type Filter = Pick<FindingQuery, 'watch_id' | 'status' | 'severity'>
 type Status = Finding['status']
 type Mark = Exclude<Status, 'resolved'>
 
@@ -116,7 +117,7 @@ export function FindingList({ api, filter, titles, version, empty, onChange }: F
             label="Select all that match"
             look="link"
             action={action}
-            work={async () => select(toIds(await listAll(api, filter)), true)}
+            work={async () => select(toIds(await listFindings(api, filter)), true)}
           />
         )}
         {selected.size > 0 && (

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Finding, Watch } from '../../../client/index.ts'
+import { listFindings } from '../../../client/pages.ts'
 import type { CustomerProps } from '../account/props.ts'
 import type { CustomerApi } from '../api.ts'
 import { useAction, useChange, useLoad } from '../hooks.ts'
@@ -10,9 +11,8 @@ import { useWatches } from '../watches/page.tsx'
 import { getWatchTitle } from '../watches/status.tsx'
 import { Coverage, listGaps } from './coverage.tsx'
 import { downloadFindings } from './export.ts'
-import { type Filter, listAll } from './filter.ts'
 import { HistoryChart } from './history.tsx'
-import { FindingList } from './list.tsx'
+import { type Filter, FindingList } from './list.tsx'
 
 type Choices<Value extends string> = Record<Value | '', string>
 
@@ -89,7 +89,7 @@ function Inbox({ api, watches, firstWatchId, onChange }: InboxProps): VNode {
         <ActionButton
           label="Export CSV"
           action={exporting}
-          work={async () => downloadFindings(await listAll(api, filter), watches)}
+          work={async () => downloadFindings(await listFindings(api, filter), watches)}
         />
       </div>
       <Failure error={exporting.error} />

@@ -1,4 +1,4 @@
-import type { Client, Finding, FindingQuery, WatchResult } from '../../client/index.ts'
+import type { Client, Finding, FindingQuery, WatchResult } from './index.ts'
 
 async function readPages<Page extends { next_cursor: string | null }>(
   readPage: (cursor?: string) => Promise<Page>,
