@@ -25,7 +25,6 @@ export interface PaidDemo {
 }
 
 const DEMO_SETTINGS: Settings = {
-  PROVIDER_LIMITS: 'off',
   FEED_SYNC: 'off',
   SIGNUP_FROM_EMAIL: 'signup@redshank.example',
 }
@@ -40,12 +39,18 @@ export async function demo({ port, ...flags }: { port: number; state?: string; p
   const stateDir =
     flags.state ??
     cleanUp.adopt(await mkdtemp(join(tmpdir(), 'redshank-demo-')), (folder) => rm(folder, { recursive: true }))
-  const { ADMIN_TOKEN, DATA_KEY } = readEnvironment()
+  const { ADMIN_TOKEN, DATA_KEY, PROVIDER_LIMITS } = readEnvironment()
   const secrets = { ADMIN_TOKEN: ADMIN_TOKEN || undefined, DATA_KEY: DATA_KEY || undefined }
   const started = Promise.withResolvers<Ready>()
 
   await serve({
-    settings: { ...simulator.settings, ...chain?.settings, ...secrets, ...DEMO_SETTINGS },
+    settings: {
+      ...simulator.settings,
+      ...chain?.settings,
+      ...secrets,
+      ...DEMO_SETTINGS,
+      PROVIDER_LIMITS: PROVIDER_LIMITS || 'off',
+    },
     port,
     stateDir,
     onLine(line) {
