@@ -12,7 +12,7 @@ import { findTopic } from './labels.ts'
 
 const MOST_LINES = 200
 const PROGRAM = /\.(yara?|rules|snort|ya?ml|xql|kql|py|php|js|ps1|sh|c|eml)(\.gz)?$/i
-const MAIL_START = /^(received|return-path|delivered-to|mime-version):/i
+const MAIL_START = /^(received|return-path|delivered-to|mime-version|(arc-)?authentication-results):/i
 
 /** The format that a file's name and start show. */
 export function detectFormat(path: string, head: string, namedColumns: string[]): Format {

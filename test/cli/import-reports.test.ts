@@ -78,6 +78,9 @@ test('a report that defangs nothing gives its lists and tables, and none of its 
 The story is on our site at
 https://vendor.example/quill
 
+The terms of use are at
+licences.example/terms
+
 == Files
 |===
 |SHA-256 |Filename |Detection
@@ -97,6 +100,12 @@ https://vendor.example/quill
 `
   const { values } = await read(report, {}, 'README.adoc')
   expect(values).toEqual([bad, 'one.example', '45.83.141.7', 'https://two.example/a.bin'])
+})
+
+test("a vendor's page in a sentence, and a service that was only used, are not accused", async () => {
+  const report =
+    'Steps:\n- Go to microsoft[.]com/devicelogin\n- Abused relay: relay[.]example\n- Legitimate:\n\tbank[.]example\n- C2: one[.]example\n'
+  expect((await read(report)).values).toEqual(['one.example'])
 })
 
 test('a heading that is also the name of a column loses nothing above it', async () => {

@@ -1,10 +1,15 @@
 // Decides whether a report accuses an indicator, or only names it.
+
+import { guardIndicator } from '../../../../shared/corpus/indicators/guard.ts'
 import { MARKED_HARMLESS } from '../../../../shared/engines/lists/entry.ts'
 import { IMITATION } from '../../../../shared/engines/lists/harmless.ts'
 import { A_FILE_NAME } from '../../../../shared/engines/lists/screen.ts'
 import type { Found } from '../../../../shared/identifiers/extract/result.ts'
+import { parseIndicator } from '../../../../shared/identifiers/indicator.ts'
+import { attempt } from '../../../../shared/identifiers/invalid.ts'
+import { getUrlHost } from '../../../../shared/identifiers/url.ts'
 import { findTopic, type Topic } from '../../labels.ts'
-import { ACCUSING, BULLET, type Section } from './sections.ts'
+import { ACCUSING, BORROWING, BULLET, type Section } from './sections.ts'
 
 export interface Context {
   section: Section
@@ -53,17 +58,22 @@ export function judge(found: Found, context: Context): Judgement {
   const leadWords = countWords(lead.replace(/\b(tcp|udp|port|https?|dns|get|post|utc)\b/gi, ''))
   const goesOn =
     (leadWords > 0 ? /^[`,]? [a-z]/ : /^[`,]?( [a-z]+){2}/).test(context.after) && !/^ port\b/.test(context.after)
-  const isItem = leadWords <= 2 && !(goesOn && (leadWords > 0 || found.type === 'domain'))
+  const isItem = leadWords <= 2 && !/ to $/.test(lead) && !(goesOn && (leadWords > 0 || found.type === 'domain'))
   if (IMITATION.test(lead.slice(-60))) return 'mentioned'
   const isSite = found.type === 'domain' || /^https?:\/\/[^/]*[a-z]\/$/.test(found.value)
-  if (context.section.borrows && (isSite || found.type === 'email')) return 'mentioned'
+  if ((context.section.borrows || BORROWING.test(label)) && (isSite || found.type === 'email')) return 'mentioned'
   if (!found.isDefanged) return isItem && isPlainItem(found, label, lead, context) ? 'accused' : 'mentioned'
   if (isItem) return 'accused'
-  if (!isSite) return CALLED_GENUINE.test(lead.slice(-60)) ? 'mentioned' : 'accused'
+  if (!isSite) return CALLED_GENUINE.test(lead.slice(-60)) || isOnProtectedHost(found) ? 'mentioned' : 'accused'
   // Authors defang every site in a sentence, also that of the service that was used for something.
   const accuses =
     (ACCUSES_NEXT.test(before.slice(-80)) && !/^\W*for\b/.test(context.after)) || ACCUSES_LAST.test(context.after)
   return accuses && !NAMES_BYSTANDER.test(before + context.after) ? 'accused' : 'mentioned'
+}
+
+/** A sentence names a vendor's page as often as it names an attacker's page on that vendor's host. */
+function isOnProtectedHost({ type, value }: Found): boolean {
+  return type === 'url' && attempt((url) => guardIndicator(parseIndicator(getUrlHost(url))), value) === null
 }
 
 function exclude(topic: Topic, { type, isDefanged, written }: Found, isCalledHash: boolean): string | null {
@@ -90,9 +100,9 @@ function isPlainItem({ type, value, written }: Found, label: string, lead: strin
   const isAnnounced = label ? ACCUSING.test(label) : section.accuses && !section.cites
   if (type === 'url') {
     if (defangs || countWords(lead) > 0 || ARTICLE.test(value)) return false
-    // No one cites a page by its address, or without its scheme.
-    const isUncitable = /^https?:\/\/[\d.:]+\//.test(value) || (isAlone && !/^(http|www\.)/i.test(written))
-    return isAnnounced || isUncitable || (isList && !label && !section.cites)
+    // No one cites a page by its IP address, and a list cites none without its scheme.
+    if (isAnnounced || /^https?:\/\/[\d.:]+\//.test(value)) return true
+    return isList && !label && (!section.cites || !/^(http|www\.)/i.test(written))
   }
   if (type === 'email') return isAlone && (!label || isAnnounced)
   if (type !== 'domain') return true

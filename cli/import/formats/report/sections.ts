@@ -17,7 +17,7 @@ const MARKED_HEADING = /^(#{1,6}|={1,6})\s+\S/
 export const ACCUSING: RegExp =
   /\b(c2s?|c&c|cnc|command.and.control|malicious|malware|phish\w*|scams?|payloads?|download\w*|exfil\w*|beacon\w*|attacker\w*|iocs?|indicators?|infrastructure|distribution)\b/i
 const NAMES_VALUES = /\b(urls?|domains?|ips?|servers?|hosts?|hostnames?|network|traffic)\b/i
-const BORROWING =
+export const BORROWING: RegExp =
   /\b(compromised|hijacked|abused|abusing|sender|sending address|header|stun|mining pool|rpc|registrar|public (resolver|service))/i
 const CITING =
   /\b(blog|posts?|articles?|papers?|whitepaper|reports?|research|advisory|available|published|see|read|more|details|found)\b/i
@@ -41,17 +41,17 @@ export class Sections {
     return { topic: this.#open.findLast(applies)?.topic, accuses, cites, borrows }
   }
 
-  /** Closes the sections that a line stands outside of. */
+  /** Closes the sections that a line stands outside of. What is under a bullet runs to the next bullet or heading. */
   enter(text: string): void {
-    const bullet = BULLET.exec(text)?.[0] ?? /^\s*/.exec(text)?.[0] ?? ''
-    const endsReferences = this.#open.at(-1)?.topic === 'reference' && /^notes?:/i.test(text)
-    this.#close(endsReferences ? PLAIN_DEPTH : BULLET_DEPTH + bullet.length)
+    const bullet = BULLET.exec(text)?.[0]
+    if (bullet) this.#close(BULLET_DEPTH + bullet.replaceAll('\t', '    ').length)
+    else if (this.#open.at(-1)?.topic === 'reference' && /^notes?:/i.test(text)) this.#close(PLAIN_DEPTH)
   }
 
   /** Takes a line for the heading of those that follow. `words` is that line without its indicators. */
   open(text: string, words: string): void {
     const marks = MARKED_HEADING.exec(text)?.[1]?.length
-    const bullet = BULLET.exec(text)?.[0].length
+    const bullet = BULLET.exec(text)?.[0].replaceAll('\t', '    ').length
     const indent = Math.min(text.length - text.trimStart().length, 9)
     // A title speaks of the whole story, in which a legitimate program may well play a part.
     const length = toWords(words).split(' ').length
