@@ -174,9 +174,9 @@ describe('over TCP', () => {
   })
 
   test('a lookalike that is marked TLP:RED is not named, and the brand is not clean', async () => {
-    const records = [{ value: 'whimbrel-gift-24.example' }]
+    const records = [{ value: 'dotterel-gift-24.example' }]
     await stack.admin('corpus/import', { kind: 'indicator', source: 'informant', records, tlp: 'red' })
-    const data = await scan('whimbrel.com')
+    const data = await scan('dotterel.com')
     expect(data).toMatchObject({ outcome: 'unknown', lookalikes: [] })
     expect(lineOf(data, 'indicators').detail).toContain('TLP')
     expect(JSON.stringify(data)).not.toContain('gift-24')
