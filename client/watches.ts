@@ -17,8 +17,8 @@ export interface WatchMethods {
     get(watchId: string): Promise<Watch>
     list(): Promise<Watch[]>
     update(watchId: string, change: WatchChange): Promise<ChangedWatch>
-    /** Starts a run that asks the providers anew, unless one is under way. */
-    run(watchId: string): Promise<Watch>
+    /** Starts a run that asks the providers anew, unless one is under way. With `retry`, only what got no verdict is asked. */
+    run(watchId: string, options?: { retry?: boolean }): Promise<Watch>
     delete(watchId: string): Promise<{ watch_id: string; deleted: true }>
     /** The latest result of each pair of subject and check. */
     results(
@@ -49,7 +49,7 @@ export function createWatchMethods(
       list: async () => (await post<{ watches: Watch[] }>('/v1/watches/list')).watches,
       update: (watchId, change) => post('/v1/watches/update', { ...change, watch_id: watchId }),
       // A short run may be over by the time of a retry, which would then pay for a second.
-      run: (watchId) => post('/v1/watches/run', { watch_id: watchId }, false),
+      run: (watchId, options) => post('/v1/watches/run', { ...options, watch_id: watchId }, false),
       delete: (watchId) => post('/v1/watches/delete', { watch_id: watchId }, false),
       results: (watchId, page) => post('/v1/watches/results', { ...page, watch_id: watchId }),
     },

@@ -17,11 +17,6 @@ export function toLabel(fileName: string): string {
   return (PREFIX + fileName).slice(0, LONGEST_LABEL)
 }
 
-/** Of the watches that ask again what an audit got no verdict on. */
-export function toRetryLabel({ watch_id }: Watch): string {
-  return `retry of ${watch_id}`
-}
-
 export function isStale({ watch, results }: Earlier): boolean {
   const isRecent = ({ checked_at }: WatchResult) => Date.now() - Date.parse(checked_at ?? '') < FRESH_DAYS * DAY
   return watch.every === 'once' && watch.state === 'idle' && !results.some(isRecent)

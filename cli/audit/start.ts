@@ -1,6 +1,5 @@
 // Tells what an audit will cost, asks, and sets it going.
-
-import type { Client, NewWatch, Watch } from '../../client/index.ts'
+import type { Client, NewWatch, Watch, WatchResult } from '../../client/index.ts'
 import { chunk } from '../../shared/platform/chunk.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { toUsd, usd } from '../../shared/platform/money.ts'
@@ -11,8 +10,7 @@ import { confirm } from '../confirm.ts'
 import { warn } from '../output.ts'
 import { UsageError } from '../usage-error.ts'
 import { describeProgress, formatDollars, formatDuration } from '../watches/describe.ts'
-import { type Earlier, toRetryLabel } from './find-earlier.ts'
-import { gatherResults, listRetries, orderRetries } from './gather.ts'
+import type { Earlier } from './find-earlier.ts'
 import { getQuote, type Order, type Quote } from './quote.ts'
 
 export interface StartFlags {
@@ -46,15 +44,13 @@ export async function planNew(client: Client, order: Order, label: string, flags
 export async function planNext(client: Client, order: Order, earlier: Earlier, flags: StartFlags): Promise<Plan> {
   const { watch, results } = earlier
   const id = watch.watch_id
-  const retries = await listRetries(client, watch)
-  const isOver = [watch, ...retries].every(({ progress }) => progress.pending === 0)
+  const isOver = watch.progress.pending === 0
   const isAgain = Boolean(flags.again) && isOver
   const every = flags.every ?? watch.every
   const held = new Set(results.map(({ subject }) => subject))
   const whole = await getQuote(client, [order])
   const added = order.subjects.filter((subject) => !held.has(subject) && !whole.refused.has(subject))
-  const gaps =
-    flags.retry && isOver ? orderRetries(await gatherResults(client, watch, retries), new Set(order.subjects)) : []
+  const gaps = flags.retry && isOver ? orderRetries(results) : []
   const due = await getQuote(client, [{ ...order, subjects: isAgain ? [...held, ...added] : added }, ...gaps])
 
   warn(`This list has the audit ${id}, from ${watch.created_at.slice(0, 10)}. ${describeProgress(watch)}`)
@@ -69,24 +65,21 @@ export async function planNext(client: Client, order: Order, earlier: Earlier, f
     const monthly_limit_usd = isAgain && every === 'once' ? (limit ?? null) : limit
     if (watch.state === 'paused' || every !== watch.every || monthly_limit_usd !== undefined)
       await client.watches.update(id, { every, monthly_limit_usd, paused: false })
-    if (isAgain) {
-      for (const retry of retries) await client.watches.delete(retry.watch_id)
-      await client.watches.run(id)
-    } else {
-      for (const retry of retries) await goOnWith(client, retry, gaps.length > 0)
-    }
+    if (isAgain || gaps.length > 0) await client.watches.run(id, { retry: !isAgain })
     await add(client, id, added)
-    for (const gap of gaps) await create(client, gap, { label: toRetryLabel(watch), every: 'once' })
     return client.watches.get(id)
   }
   const needsConsent = due.price > 0 || every !== watch.every || watch.paused_reason === 'requested'
   return { whole, due, needsConsent, start }
 }
 
-/** A retry that got nothing holds nothing, and gives way to the next. */
-async function goOnWith(client: Client, { watch_id, state, progress }: Watch, isReplaced: boolean): Promise<void> {
-  if (state === 'paused') await client.watches.update(watch_id, { paused: false })
-  else if (isReplaced && progress.unknown === progress.total) await client.watches.delete(watch_id)
+/** What a retry can cost, check by check. */
+function orderRetries(results: WatchResult[]): Order[] {
+  const gaps = results.filter(({ outcome }) => outcome === 'unknown')
+  return [...Map.groupBy(gaps, ({ check }) => check)].map(([check, own]) => ({
+    checks: [check],
+    subjects: own.map(({ subject }) => subject),
+  }))
 }
 
 async function create(client: Client, { checks, subjects }: Order, options: Partial<NewWatch>): Promise<Watch> {

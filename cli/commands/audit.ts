@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { type Client, RedshankError, type Watch } from '../../client/index.ts'
-import { listResults } from '../../client/pages.ts'
+import { listFindings, listResults } from '../../client/pages.ts'
 import type { StaffList } from '../../shared/engines/staff/staff-list.ts'
 import { countOf } from '../../shared/platform/count-of.ts'
 import { writeCsv } from '../../shared/platform/csv.ts'
@@ -10,7 +10,6 @@ import { MOST_SUBJECTS } from '../../shared/watches/watch.ts'
 import { findChecks, watchableChecks } from '../../shared/watches/watchable.ts'
 import { type Earlier, FRESH_DAYS, findEarlier, isStale, toLabel } from '../audit/find-earlier.ts'
 import { follow } from '../audit/follow.ts'
-import { gatherFindings, gatherResults, listRetries } from '../audit/gather.ts'
 import type { Order } from '../audit/quote.ts'
 import { assessPeople, getAuditOutcome, STANDINGS, toRows } from '../audit/report.ts'
 import { agree, type Plan, planNew, planNext, type StartFlags } from '../audit/start.ts'
@@ -69,9 +68,7 @@ async function runAudit(client: Client, path: string, out: string, flags: Flags)
   const started = await plan.start()
   if (!earlier) warn(`Started ${started.watch_id}. You can interrupt this, and run it again to pick it up.`)
   const watch = await follow(client, started.watch_id)
-  const retries: Watch[] = []
-  for (const { watch_id } of await listRetries(client, watch)) retries.push(await follow(client, watch_id))
-  return report(client, { list, plan, watch, retries }, out, flags)
+  return report(client, { list, plan, watch }, out, flags)
 }
 
 /** Before anything is paid for. */
@@ -121,18 +118,13 @@ interface Ended {
   list: StaffList
   plan: Plan
   watch: Watch
-  retries: Watch[]
 }
 
-async function report(
-  client: Client,
-  { list, plan, watch, retries }: Ended,
-  out: string,
-  flags: Flags,
-): Promise<number> {
-  const watches = [watch, ...retries]
-  const results = await gatherResults(client, watch, retries)
-  const findings = await gatherFindings(client, watches)
+async function report(client: Client, { list, plan, watch }: Ended, out: string, flags: Flags): Promise<number> {
+  const results = await listResults(client, watch.watch_id)
+  const findings = (await listFindings(client, { watch_id: watch.watch_id })).filter(
+    ({ status }) => status !== 'resolved',
+  )
   const people = assessPeople(list.people, { results, findings, refused: plan.whole.refused })
   // Where lists are saved with semicolons, spreadsheets expect them.
   const csv = writeCsv(toRows(list, people), list.delimiter === ';' ? ';' : ',')
@@ -143,8 +135,7 @@ async function report(
     (standing) => [standing, people.filter((one) => one.standing === standing).length] as const,
   )
   const gaps = people.filter(({ hasGap }) => hasGap).length
-  const paused = watches.find(({ state }) => state === 'paused')
-  const spent = watches.reduce((sum, one) => sum + one.spent_usd, 0)
+  const isPaused = watch.state === 'paused'
   const days = [...new Set(results.flatMap(({ checked_at }) => checked_at?.slice(0, 10) ?? []))].sort()
   const when =
     days.length > 1 ? `Checked from ${days[0]} to ${days.at(-1)}. ` : days.map((day) => `Checked on ${day}. `)
@@ -152,7 +143,7 @@ async function report(
   const lines = [
     `${countOf(people.length, 'row')}: ${tally.join(', ')}.`,
     ...(gaps > 0 ? [`${countOf(gaps, 'row')} could not be checked in full.`] : []),
-    `${when}${formatDollars(spent)} charged in all.${out === '-' ? '' : ` Wrote ${toPrintable(out)}.`}`,
+    `${when}${formatDollars(watch.spent_usd)} charged in all.${out === '-' ? '' : ` Wrote ${toPrintable(out)}.`}`,
     ...(watch.next_run_at
       ? [`The next run is on ${watch.next_run_at.slice(0, 10)}. \`redshank findings\` shows what it finds.`]
       : []),
@@ -163,16 +154,16 @@ async function report(
     outcome,
     rows: Object.fromEntries(counts),
     incomplete_rows: gaps,
-    spent_usd: spent,
+    spent_usd: watch.spent_usd,
   }
   if (out === '-') lines.forEach(warn)
-  else print(flags.json, { ...summary, paused_reason: paused?.paused_reason ?? null, file: out }, lines)
+  else print(flags.json, { ...summary, paused_reason: watch.paused_reason, file: out }, lines)
 
-  if (paused) warn(`The audit is paused, and so is not complete. ${describePause(paused)} ${PICK_UP}`)
+  if (isPaused) warn(`The audit is paused, and so is not complete. ${describePause(watch)} ${PICK_UP}`)
   else if (results.some((result) => result.outcome === 'unknown'))
     warn('--retry asks again for what has no verdict, and pays only for that.')
   else if (!plan.needsConsent) warn('--again checks everyone anew.')
-  return EXIT[paused && outcome === 'clean' ? 'unknown' : outcome]
+  return EXIT[isPaused && outcome === 'clean' ? 'unknown' : outcome]
 }
 
 function write(out: string, csv: string): void {

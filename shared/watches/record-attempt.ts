@@ -13,7 +13,7 @@ export function recordAttempt(store: Store, watch: Watch, check: WatchableCheck,
     case 'verdict': {
       const { outcome, detail } = attempt.answer
       applyAnswer(store, watch, check.name, pair, attempt.answer)
-      recordResult(store, pair, { outcome, detail, retryAt: null })
+      recordResult(store, pair, { outcome, detail, isVerdict: true, retryAt: null })
       addSpending(watch, check.price, attempt.charged)
       delete watch.starvedSince[check.name]
       watch.toldPause = watch.pause?.reason ?? null

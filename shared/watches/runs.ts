@@ -4,11 +4,11 @@ import { BRAND_CHECK } from './brands.ts'
 import { LONGEST_REST } from './pace.ts'
 import type { PauseReason } from './schemas.ts'
 import { addEvent } from './store/events.ts'
-import { countProgress, hasRunLeft, summonAll, summonFirst } from './store/pairs.ts'
+import { countProgress, hasRunLeft, summonAll, summonFirst, summonUnanswered } from './store/pairs.ts'
 import type { Store } from './store/store.ts'
 import { findByHashes } from './store/subjects.ts'
 import { getNextRunAt, readWatch, type Watch, writeWatch } from './store/watches.ts'
-import type { Arrival } from './watch.ts'
+import type { Arrival, RunRequest } from './watch.ts'
 import { dependsOn, findChecks } from './watchable.ts'
 
 /** With `anew`, nothing that is cached will do. */
@@ -49,13 +49,14 @@ export function advance(store: Store, watch: Watch): boolean {
 }
 
 /** At a customer's request. A run that is under way, or paused, goes on instead. */
-export function runNow(store: Store, id: string, keyHash: string): void {
+export function runNow(store: Store, id: string, { keyHash, isRetry }: RunRequest): void {
   const watch = readWatch(store, id)
   if (!watch) return
   store.transaction(() => {
     resume(watch)
-    if (!watch.isRunning && !hasRunLeft(store, id)) startRun(store, watch, { anew: true })
-    writeWatch(store, { ...watch, keyHash })
+    if (isRetry) summonUnanswered(store, id)
+    else if (!watch.isRunning && !hasRunLeft(store, id)) startRun(store, watch, { anew: true })
+    writeWatch(store, { ...watch, keyHash, starvedSince: {} })
   })
 }
 

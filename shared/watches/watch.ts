@@ -49,6 +49,12 @@ export interface WatchChange {
   keyHash: string | undefined
 }
 
+export interface RunRequest {
+  keyHash: string
+  /** Only what got no verdict is asked again. */
+  isRetry: boolean
+}
+
 export interface FindingQuery {
   watchId?: string | undefined
   status?: FindingStatus | undefined
@@ -77,7 +83,7 @@ export interface WatchesStub {
   get(id: string): Promise<WatchView | WatchRefusal>
   list(): Promise<WatchView[]>
   update(id: string, change: WatchChange): Promise<WatchView | WatchRefusal>
-  run(id: string, keyHash: string): Promise<WatchView | WatchRefusal>
+  run(id: string, request: RunRequest): Promise<WatchView | WatchRefusal>
   remove(id: string): Promise<true | WatchRefusal>
   listResults(id: string, limit: number, after: number): Promise<Page<ResultView> | WatchRefusal>
   listFindings(query: FindingQuery): Promise<Page<FindingView> | WatchRefusal>

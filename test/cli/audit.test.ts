@@ -89,6 +89,7 @@ test('--retry pays only for the checks that had no verdict', async () => {
   stack.simulator.reset()
   expect(await audit('--retry', '-y')).toMatchObject({ code: 0, stdout: expect.stringContaining('$1.20 charged') })
   expect(await customer.charges()).toHaveLength(4)
+  expect((await customer.post('/v1/watches/list')).data.watches).toMatchObject([{ runs: 1, progress: { clean: 4 } }])
 })
 
 test('a list of over 5,000 is one watch, also if only its start had arrived, and can be changed and deleted', async () => {

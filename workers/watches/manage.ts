@@ -32,11 +32,17 @@ const runRoute: Route<Bound> = defineOperation({
   ...oneWatch,
   path: '/v1/watches/run',
   summary: 'Starts a run that asks the providers anew, unless one is under way. It also ends a pause.',
+  input: oneWatch.input.extend({
+    retry: z
+      .boolean()
+      .default(false)
+      .describe('Starts no run, and only asks again for what got no verdict in the latest.'),
+  }),
   output: watchSchema,
-  async run({ watch_id }, { env, principal }) {
+  async run({ watch_id, retry }, { env, principal }) {
     const watches = getWatches(env, principal.accountId)
     const { checks } = orRefuse(await watches.get(watch_id))
-    return orRefuse(await watches.run(watch_id, answerFor(principal, checks)))
+    return orRefuse(await watches.run(watch_id, { keyHash: answerFor(principal, checks), isRetry: retry }))
   },
 })
 

@@ -22,6 +22,7 @@ import type {
   FindingQuery,
   NewWatch,
   Page,
+  RunRequest,
   Subject,
   WatchChange,
   WatchesStub,
@@ -56,8 +57,8 @@ export class WatchesObject extends DurableObject<Env<Bound>> implements WatchesS
     return (await this.#change(() => changes.updateWatch(this.#store, this.env, id, change))) ?? this.get(id)
   }
 
-  async run(id: string, keyHash: string): Promise<WatchView | WatchRefusal> {
-    await this.#change(() => runNow(this.#store, id, keyHash))
+  async run(id: string, request: RunRequest): Promise<WatchView | WatchRefusal> {
+    await this.#change(() => runNow(this.#store, id, request))
     return this.get(id)
   }
 

@@ -20,6 +20,8 @@ export interface Pair {
 export interface Result {
   outcome: Outcome
   detail: string | null
+  /** It was paid for. A check that cannot clear a subject gives `unknown` as a verdict. */
+  isVerdict?: boolean
   /** When to try once more, outside the run. */
   retryAt: number | null
 }
@@ -49,6 +51,16 @@ export function summonAll(store: Store, watchId: string, { anew }: { anew: boole
     watchId,
     Date.now(),
     Number(anew),
+  )
+}
+
+/** Puts back into the latest run the pairs that it has left without a verdict. */
+export function summonUnanswered(store: Store, watchId: string): void {
+  store.run(
+    `UPDATE pairs SET due_at = ?2, in_run = 1, tries = 0, fresh_from = ?2
+     WHERE watch = ?1 AND NOT in_run AND answered_at IS NOT checked_at`,
+    watchId,
+    Date.now(),
   )
 }
 
@@ -95,10 +107,14 @@ export function postpone(store: Store, { id, summons }: Pair, dueAt: number): vo
 }
 
 /** A pair that was made due again meanwhile stays so. */
-export function recordResult(store: Store, { id, summons }: Pair, { outcome, detail, retryAt }: Result): void {
+export function recordResult(
+  store: Store,
+  { id, summons }: Pair,
+  { outcome, detail, isVerdict = false, retryAt }: Result,
+): void {
   store.run(
     `UPDATE pairs SET outcome = ?3, detail_sealed = ?4, checked_at = ?5, results = results + 1,
-       answered_at = iif(?3 = 'unknown', answered_at, ?5),
+       answered_at = iif(?7, ?5, answered_at),
        due_at = iif(summons = ?2, ?6, due_at), in_run = in_run AND summons <> ?2,
        tries = iif(summons = ?2, tries + 1, tries), fresh_from = iif(?6 IS NULL, fresh_from, ?5)
      WHERE id = ?1`,
@@ -108,6 +124,7 @@ export function recordResult(store: Store, { id, summons }: Pair, { outcome, det
     detail && store.seal(detail),
     Date.now(),
     retryAt,
+    Number(isVerdict),
   )
 }
 
