@@ -21,7 +21,9 @@ export function detectFormat(path: string, head: string, namedColumns: string[])
   const [first = '', ...later] = lines
   if (/\.html?(\.gz)?$/i.test(path) || /^<(!doctype html|html)/i.test(first)) return 'html'
   if (/\.(md|markdown|adoc|asciidoc|rst)(\.gz)?$/i.test(path)) return 'report'
-  if (/^<[?a-z]/i.test(first) && !first.includes('@')) return 'xml'
+  if (/^<(?!\?php)[?a-z]/i.test(first) && !first.includes('@')) return 'xml'
+  if (first.startsWith('{') && head.includes('"stix_header"'))
+    throw new Unreadable('is STIX 1 as JSON, which is not read. Export it as STIX 2, or as STIX 1 in XML')
   if (first.startsWith('[') && startsJson(first)) return 'json'
   const isWholeObject = (line: string) => line.startsWith('{') && line.endsWith('}') && parseJson(line) !== undefined
   if (later.length > 0 && isWholeObject(first)) return 'jsonl'

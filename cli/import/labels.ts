@@ -1,4 +1,5 @@
 // What a heading, a label or a column's name says of the values under it.
+import { MARKED_HARMLESS } from '../../shared/engines/lists/entry.ts'
 import { namesAllowList, saysHarmless } from '../../shared/engines/lists/harmless.ts'
 
 export type Topic = 'harmless' | 'reference' | 'bystander' | 'file' | 'no file hash'
@@ -13,6 +14,12 @@ const NO_FILE_HASH =
   /\b(certificates?|certs?|thumbprints?|fingerprints?|serials?|keys?|passwords?|tokens?|cookies?|mutex(es)?|imphash(es)?|ja[34]s?|jarm|[gu]uids?|ids?|iv|commit|salt)\b/
 const NAMES_NETWORK = /\b(domains?|urls?|hosts?|servers?|c2s?|c ?c|network|traffic)\b/
 const NAMES_FILES = /\b(samples?|files?|hashes|binaries|malware|signed)\b/
+
+/** As in "Link to our blog post", and not "Link to a fake report". */
+const LINK_TO_READING =
+  /^(link|url) (to|of|for) (?!.*\b(fake|malicious|lure|decoy|phishing)\b).*\b(blog|write ?up|advisory)\b/
+
+export const A_REFERENCE = 'a reference'
 
 const LONGEST_TITLE = 10
 
@@ -34,4 +41,12 @@ export function findTopic(label: string): Topic | undefined {
   if (BYSTANDER.test(words)) return 'bystander'
   if (NO_FILE_HASH.test(words) && !NAMES_FILES.test(words)) return 'no file hash'
   return FILE.test(words) && !NAMES_NETWORK.test(words) ? 'file' : undefined
+}
+
+/** Why the comment or description of one value keeps it out, if it does. */
+export function judgeRemark(remark: unknown, type: unknown): string | undefined {
+  const text = String(remark ?? '')
+  if (saysHarmless(text)) return MARKED_HARMLESS
+  const isCited = type === 'url' && (findTopic(text) === 'reference' || LINK_TO_READING.test(toWords(text)))
+  return isCited ? A_REFERENCE : undefined
 }

@@ -153,3 +153,38 @@ test('OpenIOC gives the values that accuse by themselves', async () => {
     </Indicator></definition></ioc>`
   expect((await read(xml)).values).toEqual(['one.example', bad])
 })
+
+test('a link to a shared service that stops at a placeholder is not listed', async () => {
+  const report =
+    'C2:\n- hxxps://api.telegram[.]org/bot<token>/getUpdates\n- hxxps://one[.]example/gate<id>\n- telegra[.]ph\n'
+  expect((await read(report)).values).toEqual(['https://one.example/gate'])
+})
+
+test("an export's reference links, harmless values and scripts are left out, whatever type they were given", async () => {
+  const rows = [
+    ['url', 'https://vendor.example/quill', 'Blog URL'],
+    ['url', 'https://vendor.example/more', 'Link to Quill Blog Post'],
+    ['domain', 'clock.example', 'Legitimate time server'],
+    ['domain', 'util.py', ''],
+    ['domain', 'one.com.py', ''],
+    ['url', 'https://two.example/post', 'Link to a fake blog'],
+  ]
+  const indicator = ([type, value, description]: string[], labels: string[] = []) => ({
+    type: 'indicator',
+    id: `indicator--${crypto.randomUUID()}`,
+    pattern: `[${type === 'url' ? 'url' : 'domain-name'}:value = '${value}']`,
+    description,
+    labels,
+  })
+  const objects = [...rows.map((row) => indicator(row)), indicator(['domain', 'seen.example'], ['misp:to_ids="False"'])]
+  const Attribute = rows.map(([type, value, comment]) => ({ type, value, comment, to_ids: true }))
+  for (const file of [{ type: 'bundle', objects }, { Event: { Attribute } }]) {
+    const { values, skipped } = await read(JSON.stringify(file))
+    expect(values).toEqual(['one.com.py', 'https://two.example/post'])
+    expect(skipped).toMatchObject({ 'a reference': 2, 'marked harmless': 1 })
+  }
+})
+
+test('STIX 1 as JSON is refused by name', async () => {
+  expect((await read('{"id": "quill:1", "stix_header": {}}')).error).toContain('STIX 1 as JSON')
+})

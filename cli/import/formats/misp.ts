@@ -1,6 +1,5 @@
-import { MARKED_HARMLESS } from '../../../shared/engines/lists/entry.ts'
-import { saysHarmless } from '../../../shared/engines/lists/harmless.ts'
 import { isObject } from '../../../shared/platform/is-object.ts'
+import { judgeRemark } from '../labels.ts'
 import { combineMarkings, findMarking, type Marking, readDistribution } from '../markings.ts'
 import { type Cells, isTrue, listObjects, type Row } from '../row.ts'
 
@@ -44,8 +43,8 @@ function readAttribute(attribute: Cells, line: number, owners: Cells[]): Row[] {
   const marking = combineMarkings(findMarking(tags.join(' ')), ...distributions)
   const object = owners.find((one) => 'meta-category' in one)
   if (object?.name === 'x509') return [{ line, skipped: 'attribute of a certificate' }]
-  const isHarmless = [attribute.comment, object?.comment].some((comment) => saysHarmless(String(comment ?? '')))
-  return isHarmless ? [{ line, skipped: MARKED_HARMLESS }] : listAttribute(attribute, line, fields, marking)
+  const skipped = judgeRemark(attribute.comment, attribute.type) ?? judgeRemark(object?.comment, attribute.type)
+  return skipped ? [{ line, skipped }] : listAttribute(attribute, line, fields, marking)
 }
 
 /** By its `type`, `value`, `category` and `to_ids`, which MISP's CSV has too. */

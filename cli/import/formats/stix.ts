@@ -1,4 +1,5 @@
 import { isObject } from '../../../shared/platform/is-object.ts'
+import { judgeRemark } from '../labels.ts'
 import { type Cells, listObjects, type Row } from '../row.ts'
 import type { StixLinks } from './stix-links.ts'
 
@@ -50,7 +51,12 @@ export function readStix(object: Cells, line: number, links: StixLinks): Row[] {
     threat_actor: findExtra(object, 'threat_actor') ?? names.threat_actor,
   }
   const marking = links.getMarking(object)
-  return values.map((value) => ({ line, listing: { ...value, ...common }, marking }))
+  // MISP's export of STIX keeps the flag as a label.
+  const doubt = /misp:to_ids="false"/i.test(String(object.labels)) ? 'without-to-ids' : undefined
+  return values.map((value): Row => {
+    const skipped = judgeRemark(object.description, value.type)
+    return skipped ? { line, skipped } : { line, listing: { ...value, ...common }, marking, doubt }
+  })
 }
 
 /** Null unless each value accuses by itself: one half of `A AND B` may be innocent, though a file's hash never is. */

@@ -6,16 +6,17 @@ const split = (text: string) => text.split(/\s+/)
 /** Hosts that serve many unrelated parties. Platforms on the Public Suffix List need no entry. */
 export const SHARED_HOSTS: string[] = split(
   `1drv.ms adobe.com akamaihd.net amazon.com amazonaws.com api.telegram.org apple.com archive.org azure.com bing.com
-  bit.ly bitbucket.org box.com cdn.discordapp.com cdn.jsdelivr.net cloudflare.com codeload.github.com discord.com
-  discord.gg discordapp.com dl.dropboxusercontent.com docs.google.com drive.google.com drive.usercontent.google.com
-  dropbox.com dropboxusercontent.com facebook.com firebasestorage.googleapis.com forms.gle forms.office.com
-  gist.github.com github.com gitlab.com gmail.com goo.gl google.com googleusercontent.com i.imgur.com icloud.com
-  imgur.com instagram.com ipfs.io jsdelivr.net linkedin.com linktr.ee live.com login.microsoftonline.com
-  media.discordapp.net mediafire.com medium.com mega.nz microsoft.com microsoftonline.com objects.githubusercontent.com
-  office.com onedrive.live.com outlook.com pastebin.com paypal.com raw.githubusercontent.com reddit.com
-  script.google.com sharepoint.com sites.google.com slack.com sourceforge.net steamcommunity.com
-  storage.googleapis.com t.co t.me telegram.org tinyurl.com twitter.com weebly.com wetransfer.com whatsapp.com
-  wikipedia.org windows.net wordpress.com x.com yahoo.com youtube.com zoom.us`,
+  bit.ly bitbucket.org box.com broker.emqx.io cdn.discordapp.com cdn.jsdelivr.net cloudflare.com codeload.github.com
+  discord.com discord.gg discordapp.com dl.dropboxusercontent.com docs.google.com drive.google.com
+  drive.usercontent.google.com dropbox.com dropboxusercontent.com facebook.com files.catbox.moe
+  firebasestorage.googleapis.com forms.gle forms.office.com gist.github.com github.com gitlab.com gmail.com gofile.io
+  goo.gl google.com googleusercontent.com i.imgur.com icloud.com imgur.com instagram.com ipfs.io jsdelivr.net
+  linkedin.com linktr.ee live.com login.microsoftonline.com media.discordapp.net mediafire.com medium.com mega.nz
+  microsoft.com microsoftonline.com objects.githubusercontent.com od.lk office.com onedrive.live.com outlook.com
+  paste.ee pastebin.com paypal.com raw.githubusercontent.com reddit.com rentry.co script.google.com sharepoint.com
+  sites.google.com slack.com sourceforge.net steamcommunity.com storage.googleapis.com t.co t.me telegra.ph
+  telegram.org tinyurl.com transfer.sh twitter.com weebly.com wetransfer.com whatsapp.com wikipedia.org windows.net
+  wordpress.com x.com yahoo.com youtube.com zoom.us`,
 )
 
 /** Domains that give no customer a name of its own. */

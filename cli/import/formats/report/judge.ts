@@ -1,14 +1,14 @@
 // Decides whether a report accuses an indicator, or only names it.
 
 import { guardIndicator } from '../../../../shared/corpus/indicators/guard.ts'
-import { MARKED_HARMLESS } from '../../../../shared/engines/lists/entry.ts'
+import { A_PATTERN, MARKED_HARMLESS } from '../../../../shared/engines/lists/entry.ts'
 import { IMITATION } from '../../../../shared/engines/lists/harmless.ts'
 import { A_FILE_NAME } from '../../../../shared/engines/lists/screen.ts'
 import type { Found } from '../../../../shared/identifiers/extract/result.ts'
 import { parseIndicator } from '../../../../shared/identifiers/indicator.ts'
 import { attempt } from '../../../../shared/identifiers/invalid.ts'
 import { getUrlHost } from '../../../../shared/identifiers/url.ts'
-import { findTopic, type Topic } from '../../labels.ts'
+import { A_REFERENCE, findTopic, type Topic } from '../../labels.ts'
 import { ACCUSING, BORROWING, BULLET, type Section } from './sections.ts'
 
 export interface Context {
@@ -39,6 +39,8 @@ const NAMES_BYSTANDER =
 const ACCUSES_NEXT =
   /\b((c2|c&c|cnc|control|malicious|phishing|scam|attacker.controlled|payload)( \w+){0,2}( (at|on|is|was|are|were))?|(beacon|connect|exfiltrat|call)\w*( \w+){0,2} to|(download|fetch)\w*( \w+){0,3} from|contact(s|ed)|block)(\W*( and| or)?)\W*$/i
 const ACCUSES_LAST = /^\W*(is|was|are|were|as)( \w+){0,2} (c2|c&c|malicious|phishing|scam)\b/i
+/** What stands before `<token>` in a link to a shared service is everyone's. */
+const PLACEHOLDER = /^<(?!br\b)[a-z]/i
 /** The path of something to read. */
 const ARTICLE = /\/(blogs?|news|research|posts?|articles?|papers?|status)\/|[a-z]{2}-[a-z]+-[a-z]+-[a-z]{2}|\.pdf\b|\[/i
 
@@ -53,6 +55,7 @@ export function judge(found: Found, context: Context): Judgement {
   }
   if (isHash(found.type)) return judgeHash(before)
   if (MAIL_HEADER.test(before)) return 'mentioned'
+  if (PLACEHOLDER.test(context.after) && isOnProtectedHost(found)) return { skipped: A_PATTERN }
 
   const lead = before.replace(LABEL, '')
   const leadWords = countWords(lead.replace(/\b(tcp|udp|port|https?|dns|get|post|utc)\b/gi, ''))
@@ -79,7 +82,7 @@ function isOnProtectedHost({ type, value }: Found): boolean {
 function exclude(topic: Topic, { type, isDefanged, written }: Found, isCalledHash: boolean): string | null {
   if (topic === 'harmless') return MARKED_HARMLESS
   if (isHash(type)) return topic === 'no file hash' && !isCalledHash ? "hex digits that are no file's hash" : null
-  if (topic === 'reference') return 'a reference'
+  if (topic === 'reference') return A_REFERENCE
   if (topic === 'bystander') return 'a victim or a target'
   const mayBeFile = (type === 'domain' || type === 'url') && !isDefanged && !written.includes('://')
   return topic === 'file' && mayBeFile ? A_FILE_NAME : null
