@@ -2,6 +2,7 @@ import { readBlockerRule } from '../../shared/engines/lists/blocker-rules.ts'
 import { startsJson } from '../../shared/engines/lists/json-entries.ts'
 import { isComment, isIndicator, toEntry } from '../../shared/engines/lists/list-reader.ts'
 import { parseJson } from '../../shared/engines/lists/parse-json.ts'
+import { PACKAGE_NAME } from '../../shared/engines/lists/screen.ts'
 import { Unreadable } from '../read-text.ts'
 import type { Format } from './choices.ts'
 import { isKnownColumn } from './columns.ts'
@@ -30,6 +31,12 @@ export function detectFormat(path: string, head: string, namedColumns: string[])
   // The first line may be the broken one.
   if (first !== '{' && !/[[{,]$/.test(first) && later.slice(0, 3).some(isWholeObject)) return 'jsonl'
   if (first.startsWith('{')) return /\.(jsonl|ndjson)(\.gz)?$/i.test(path) && first !== '{' ? 'jsonl' : 'json'
+
+  // Among `com.bank.app` and its like, `ru.bank.mobile` is no domain either.
+  if (lines.filter((line) => PACKAGE_NAME.test(line)).length > Math.max(2, lines.length / 3))
+    throw new Unreadable(
+      'lists the names of apps, which only look like domains. If they are domains, give --format list',
+    )
 
   const header = findHeader(head, namedColumns)
   if (header && header.names.length > 1 && (/\.[ct]sv(\.gz)?$/i.test(path) || headsTable(header, all))) return 'csv'

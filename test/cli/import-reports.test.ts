@@ -156,7 +156,7 @@ test('OpenIOC gives the values that accuse by themselves', async () => {
 
 test('a link to a shared service that stops at a placeholder is not listed', async () => {
   const report =
-    'C2:\n- hxxps://api.telegram[.]org/bot<token>/getUpdates\n- hxxps://one[.]example/gate<id>\n- telegra[.]ph\n'
+    'C2:\n- hxxps://api.telegram[.]org/bot<token>/getUpdates\n- hxxps://one[.]example/gate<id>\n- telegra[.]ph\n- aws.amazon[.]com\n'
   expect((await read(report)).values).toEqual(['https://one.example/gate'])
 })
 
@@ -187,4 +187,10 @@ test("an export's reference links, harmless values and scripts are left out, wha
 
 test('STIX 1 as JSON is refused by name', async () => {
   expect((await read('{"id": "quill:1", "stix_header": {}}')).error).toContain('STIX 1 as JSON')
+})
+
+test('a list of apps gives no domains, unless it is called a list of them', async () => {
+  const apps = 'com.quill.mail\norg.quill.reader\ncom.quill.pay\nru.quill.mobile\n'
+  expect(await read(apps)).toMatchObject({ values: [], error: expect.stringContaining('--format list') })
+  expect((await read(apps, { format: 'list' })).values).toEqual(['ru.quill.mobile'])
 })

@@ -114,7 +114,7 @@ describe('redshank deploy', { timeout: 10 * MINUTE }, () => {
       await running
     }
     expect((await running).output).toContain('Interrupted. Run the same command again')
-    expect(holdersOf('DATA_KEY')).toEqual(['objects', 'jobs', 'metered', 'payg'])
+    expect(holdersOf('DATA_KEY')).toEqual(['objects', 'watches', 'jobs', 'metered', 'payg'])
   })
 
   test('will not finish from a machine that lacks the data key', async () => {
@@ -148,7 +148,7 @@ describe('redshank deploy', { timeout: 10 * MINUTE }, () => {
     expect(valuesOf('ADMIN_TOKEN')).toEqual([saved.ADMIN_TOKEN])
     expect(valuesOf('HIBP_API_KEY')).toEqual([given.HIBP_API_KEY])
     expect(holdersOf('ADMIN_TOKEN')).toEqual(['account'])
-    expect(holdersOf('HIBP_API_KEY')).toEqual(['metered', 'payg', 'open'])
+    expect(holdersOf('HIBP_API_KEY')).toEqual(['watches', 'metered', 'payg', 'open'])
     expect(holdersOf('STRIPE_SECRET_KEY')).toEqual(['jobs', 'account'])
     const where = (holds) => [...cloudflare.scripts].filter(([, script]) => holds(script)).map(([name]) => name)
     expect(where(({ isPublic }) => isPublic)).toEqual(['redshank'])

@@ -11,20 +11,21 @@ export const SHARED_HOSTS: string[] = split(
   drive.usercontent.google.com dropbox.com dropboxusercontent.com facebook.com files.catbox.moe
   firebasestorage.googleapis.com forms.gle forms.office.com gist.github.com github.com gitlab.com gmail.com gofile.io
   goo.gl google.com googleusercontent.com i.imgur.com icloud.com imgur.com instagram.com ipfs.io jsdelivr.net
-  linkedin.com linktr.ee live.com login.microsoftonline.com media.discordapp.net mediafire.com medium.com mega.nz
-  microsoft.com microsoftonline.com objects.githubusercontent.com od.lk office.com onedrive.live.com outlook.com
-  paste.ee pastebin.com paypal.com raw.githubusercontent.com reddit.com rentry.co script.google.com sharepoint.com
-  sites.google.com slack.com sourceforge.net steamcommunity.com storage.googleapis.com t.co t.me telegra.ph
-  telegram.org tinyurl.com transfer.sh twitter.com weebly.com wetransfer.com whatsapp.com wikipedia.org windows.net
-  wordpress.com x.com yahoo.com youtube.com zoom.us`,
+  linkedin.com linktr.ee live.com login.microsoftonline.com management.core.windows.net media.discordapp.net
+  mediafire.com medium.com mega.nz microsoft.com microsoftonline.com objects.githubusercontent.com od.lk office.com
+  onedrive.live.com outlook.com paste.ee pastebin.com paypal.com raw.githubusercontent.com reddit.com rentry.co
+  script.google.com sharepoint.com sites.google.com slack.com sourceforge.net steamcommunity.com
+  storage.googleapis.com t.co t.me telegra.ph telegram.org tinyurl.com transfer.sh twitter.com weebly.com
+  wetransfer.com whatsapp.com wikipedia.org windows.net wordpress.com x.com yahoo.com youtube.com zoom.us`,
 )
 
 /** Domains that give no customer a name of its own. */
 const VENDOR_ZONES = split(
-  `apple.com bing.com digicert.com discord.com dropbox.com facebook.com github.com gmail.com google.com gstatic.com
-  icloud.com instagram.com lencr.org letsencrypt.org linkedin.com live.com microsoft.com microsoftonline.com
-  mozilla.org msftconnecttest.com office.com office365.com outlook.com paypal.com telegram.org twitter.com whatsapp.com
-  wikipedia.org windowsupdate.com x.com yahoo.com youtube.com`,
+  `adobe.com amazon.com apple.com binance.org bing.com cloudflare.com concur.com digicert.com discord.com dropbox.com
+  facebook.com github.com gmail.com google.com gstatic.com icloud.com instagram.com lencr.org letsencrypt.org
+  linkedin.com live.com microsoft.com microsoftonline.com mozilla.org msftconnecttest.com office.com office365.com
+  outlook.com paypal.com telegram.org twitter.com whatsapp.com wikipedia.org windowsupdate.com x.com yahoo.com
+  yandex.com yandex.ru youtube.com`,
 )
 
 /** Google, Cloudflare, Quad9, OpenDNS and AdGuard. */

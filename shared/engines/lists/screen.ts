@@ -13,7 +13,7 @@ export const A_FILE_NAME = 'a file name'
 const WHOLE_DOMAIN = /^(?:(?:\*|https?):\/\/(?=\*\.|[^/]*\/\*$))?(?:\*{0,2}\.)?([^\s*/:@]+)(?:\/\*)?$/i
 const HOST = /^(?:[a-z]+:\/\/)?([^/:?#]*)/i
 /** Android and Java write a package's name backwards. */
-const PACKAGE_NAME = /^(?:com|org|net)\./
+export const PACKAGE_NAME: RegExp = /^(?:com|org|net)\./
 
 /** Opens a wildcard, and holds back what only looks like an indicator. Whether the rest is one is for its parser. */
 export function screenValue(text: string, isTyped: boolean): Screened {
