@@ -52,7 +52,7 @@ describe('on every keyed route', () => {
   })
 
   test('a key that manages can do that and nothing else', async () => {
-    expectOnly(await listAdmitting({ checks: [], manage: true }), /^\/v1\/(account|webhook|report)\//)
+    expectOnly(await listAdmitting({ checks: [], manage: true }), /^\/v1\/(account|webhook|report|watches|findings)\//)
   })
 })
 

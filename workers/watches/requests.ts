@@ -6,14 +6,19 @@ import { EVERY, watchSchema } from '../../shared/watches/schemas.ts'
 import { SUBJECTS_PER_CALL, type WatchOptions } from '../../shared/watches/watch.ts'
 import { watchableChecks } from '../../shared/watches/watchable.ts'
 
-const subjectsField = z
-  .array(
-    z.union(
-      [z.string(), z.object({ value: z.string(), ref: z.string().max(200).nullish() })],
-      'must be a string, or an object whose value and ref are strings',
-    ),
-  )
-  .max(SUBJECTS_PER_CALL)
+const MOST_CHECKS = 100
+
+/** A list's length is checked after its items, and the faults of a million of them would not fit an isolate. */
+function boundedList<Item extends z.ZodType>(item: Item, most: number, least = 0) {
+  const cut = (list: z.input<Item>[]) => (Array.isArray(list) ? list.slice(0, most + 1) : list)
+  return z.preprocess(cut, (least > 0 ? z.array(item).min(least) : z.array(item)).max(most))
+}
+
+const subjectField = z.union(
+  [z.string(), z.object({ value: z.string(), ref: z.string().max(200).nullish() })],
+  'must be a string, or an object whose value and ref are strings',
+)
+const subjectsField = boundedList(subjectField, SUBJECTS_PER_CALL)
 
 const keywordField = z
   .string()
@@ -22,10 +27,9 @@ const keywordField = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}-]{2,62}$/u, 'must be 3 to 63 letters, digits and hyphens, as in a domain name')
 
 const optionsSchema = z.object({
-  checks: z
-    .array(z.enum(watchableChecks.map(({ name }) => name)))
-    .min(1)
-    .describe('Each is run on the subjects of its own kind: emails, phones, domains or wallets.'),
+  checks: boundedList(z.enum(watchableChecks.map(({ name }) => name)), MOST_CHECKS, 1).describe(
+    'Each is run on the subjects of its own kind: emails, phones, domains or wallets.',
+  ),
   every: z.enum(EVERY).optional().describe('`week` by default. `once` is an audit, and a month is 30 days.'),
   label: z.string().max(200).nullish(),
   monthly_limit_usd: z
@@ -34,8 +38,8 @@ const optionsSchema = z.object({
     .max(1e9)
     .nullish()
     .describe('The watch pauses before the list price of its verdicts in a UTC month would pass this.'),
-  keywords: z.array(keywordField).max(50).optional().describe('Matched against new names, beside the watched domains.'),
-  allow: z.array(domainField).max(500).optional().describe('Nothing at or under these domains is a lookalike.'),
+  keywords: boundedList(keywordField, 50).optional().describe('Matched against new names, beside the watched domains.'),
+  allow: boundedList(domainField, 500).optional().describe('Nothing at or under these domains is a lookalike.'),
 })
 
 const readingShape = {
@@ -46,7 +50,9 @@ const readingShape = {
 }
 
 export const newWatchSchema = optionsSchema.extend({
-  subjects: subjectsField.min(1).describe('`ref` is your own label, such as a staff number. Add more with `update`.'),
+  subjects: boundedList(subjectField, SUBJECTS_PER_CALL, 1).describe(
+    '`ref` is your own label, such as a staff number. Add more with `update`.',
+  ),
   dry_run: z.boolean().optional().describe('Only reads the subjects, and tells the price and the time.'),
 })
 
