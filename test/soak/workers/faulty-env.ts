@@ -13,8 +13,8 @@ const originals = new WeakMap<object, object>()
 const outages = new Map<string, number>()
 
 /** The same bindings, whose calls now and then fail before or after they took effect. */
-export function makeFaulty(env: any, afterEffect = () => {}): any {
-  async function call(kind: string, args: any[], send: () => Promise<unknown>) {
+export function makeFaulty(env: any, afterEffect = (_method: string) => {}): any {
+  async function call(kind: string, method: string, args: any[], send: () => Promise<unknown>) {
     const { random, faultRate } = await refreshWeather(env)
     const requestId = kind === 'till' && /[0-9a-f-]{36}/.exec(JSON.stringify(args[0]) ?? '')?.[0]
     let failing = (requestId && outages.get(requestId)) || 0
@@ -33,7 +33,7 @@ export function makeFaulty(env: any, afterEffect = () => {}): any {
       await send()
       tell({ fault: 'queue message sent twice' })
     }
-    afterEffect()
+    afterEffect(`${kind}.${method}`)
     return failing ? fail('after its effect') : result
   }
 
@@ -44,7 +44,7 @@ export function makeFaulty(env: any, afterEffect = () => {}): any {
         if (BUILDERS.includes(name)) return (...args: unknown[]) => wrap(kind, target[name](...args))
         return (...given: any[]) => {
           const args = name === 'batch' ? [given[0].map((statement: object) => originals.get(statement))] : given
-          return call(kind, args, () => target[name](...args))
+          return call(kind, name, args, () => target[name](...args))
         }
       },
     })
@@ -58,10 +58,12 @@ export function makeFaulty(env: any, afterEffect = () => {}): any {
 
 /** An object may also lose its memory between a write and its reply, as it does when its machine fails. */
 export function makeFragile(state: DurableObjectState, env: object, name: string) {
-  return makeFaulty(env, () => {
+  return makeFaulty(env, (method) => {
     const { random, faultRate } = getWeather()
-    if (!random.chance(faultRate / 3)) return
-    tell({ fault: `${name} reset at work` })
+    // Between a charge and its record is where a reset could cost money, and few calls end there.
+    const hasPaid = method === 'till.charge'
+    if (!random.chance(hasPaid ? faultRate * 5 : faultRate / 3)) return
+    tell({ fault: `${name} reset ${hasPaid ? 'after a charge' : 'at work'}` })
     state.abort('Injected: reset')
   })
 }
