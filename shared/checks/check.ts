@@ -101,6 +101,8 @@ export interface Check<
   cacheEntry?(input: z.output<Input>): CacheEntry
   /** What an answer found. A flagged answer has at least one finding, and a clean one has none. */
   findings?(data: z.output<Output> & CommonData): Finding[]
+  /** For a check whose complete answer can still leave some out: whether it looked where an earlier finding was. */
+  hasLookedFor?(data: z.output<Output> & CommonData): (evidence: Finding['evidence']) => boolean
   /** Set on a check that can be watched, which must also say what its `findings` are. */
   watch?: Watching<z.input<Input>>
   run(input: z.output<Input>, context: CheckContext<NoInfer<Extra>>): Promise<Verdict<z.output<Output>>>

@@ -14,8 +14,8 @@ export interface Answer {
   findings: Finding[]
   /** No source was out of order. */
   isWhole: boolean
-  /** A finding that it lacks is gone. */
-  canResolve: boolean
+  /** Whether an earlier finding that it lacks is gone. */
+  canResolve(evidence: Finding['evidence']): boolean
   /** Asking again soon could give more. */
   mayImprove: boolean
 }
@@ -36,8 +36,9 @@ export function readAnswer(check: WatchableCheck, data: CommonData & Record<stri
   const gaps = data.consulted.filter(({ status }) => status !== 'ok').flatMap(({ detail }) => detail ?? [])
   const doubt = `${outcome === 'unknown' ? 'No verdict' : 'There may be more'}. ${gaps.join(' ')}`.trim()
   const detail = [summarise(findings), !isComplete && doubt].filter(Boolean).join(' ') || null
-  // A source that only enriches a check can still be what a finding came from. A sweep's findings come from DNS alone.
-  return { outcome, detail, findings, isWhole, canResolve: isComplete && (isWhole || isBrand), mayImprove }
+  // A source that only enriches a check can still be what a finding came from, unless the check knows better.
+  const canResolve = (isComplete && check.hasLookedFor?.(data)) || (() => isComplete && isWhole)
+  return { outcome, detail, findings, isWhole, canResolve, mayImprove }
 }
 
 function summarise(findings: Finding[]): string | undefined {

@@ -1,11 +1,12 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
-import { MOST_CANDIDATES } from '../../shared/engines/lookalikes/candidates.ts'
+import { generateCandidates, HTTPS_CANDIDATES, MOST_CANDIDATES } from '../../shared/engines/lookalikes/candidates.ts'
 import { listTypos } from '../../shared/engines/lookalikes/typos.ts'
 import { cast } from '../../simulator/cast.ts'
 import { lookalikes } from '../../simulator/lookalikes.ts'
 import { dnsOverHttps } from '../../simulator/providers/dns.ts'
 import { startTcpResolver, type TcpResolver } from '../../simulator/tcp-resolver.ts'
 import { useStack } from '../support/use-stack.ts'
+import { createWatch } from '../watches/support.ts'
 
 let resolver: TcpResolver
 beforeAll(async () => {
@@ -96,11 +97,32 @@ describe('over TCP', () => {
 
     expect(namesOf(data).sort()).toEqual(['heronpay-app.xyz', 'heronpay.io', 'heronpey.com'])
     expect(data).toMatchObject({ degraded: false, candidates_unresolvable: 1, candidates_unchecked: 0 })
+    expect(data.unresolvable_domains).toEqual(['heronpays.com'])
     expect(countQueries('heronpays.com')).toBe(2)
     // IANA's list has no registry for this suffix.
     expect(data.lookalikes).toContainEqual(
       expect.objectContaining({ domain: 'heronpay.io', registration_age_days: null }),
     )
+  })
+
+  test('a watch resolves no lookalike that gave SERVFAIL, or that a shorter sweep did not try', async () => {
+    const listTried = (most: number) =>
+      new Set(generateCandidates({ label: 'curlew', suffix: 'com' }, most).map(({ domain }) => domain))
+    const [remote] = listTried(MOST_CANDIDATES).difference(listTried(HTTPS_CANDIDATES))
+    const { zone } = resolver.behaviour
+    for (const name of ['curlews.com', 'curlewt.com', remote]) zone.set(name, ADDRESS)
+    const watch = await createWatch(await stack.createCustomer(), { checks: ['domain'], subjects: ['curlew.com'] })
+    const listOpen = async () => (await watch.findings({ status: 'open' })).map(({ evidence }) => evidence.domain)
+    await watch.idle()
+    expect(await listOpen()).toHaveLength(3)
+
+    zone.set('curlews.com', 'servfail').delete('curlewt.com')
+    await watch.runAgain()
+    expect((await listOpen()).sort()).toEqual(['curlews.com', remote].sort())
+
+    resolver.behaviour.repliesPerConnection = 0
+    await watch.runAgain()
+    expect(await listOpen()).toEqual([remote])
   })
 
   test('SERVFAIL for more than 5% of the names degrades the sweep, which is then free', async () => {

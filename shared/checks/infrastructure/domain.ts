@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Brand, splitBrand } from '../../engines/lookalikes/candidates.ts'
+import { type Brand, generateCandidates, splitBrand } from '../../engines/lookalikes/candidates.ts'
 import { parseDomain } from '../../identifiers/domain.ts'
 import { parsedField } from '../../identifiers/fields.ts'
 import { InvalidValue } from '../../identifiers/invalid.ts'
@@ -49,6 +49,7 @@ export const domain = defineCheck({
     candidates_checked: z.int(),
     candidates_unchecked: z.int(),
     candidates_unresolvable: z.int(),
+    unresolvable_domains: z.array(z.string()).describe('Those candidates by name, unless the sweep is degraded.'),
     corpus_matches_truncated: z.boolean(),
   }),
   example: { domain: 'example.com' },
@@ -58,6 +59,15 @@ export const domain = defineCheck({
   deadlineMs: 40 * SECOND,
   cacheEntry,
   findings: ({ lookalikes }) => listLookalikeFindings(lookalikes),
+  // A sweep over HTTPS tries fewer names than one over TCP, and SERVFAIL says nothing of a name.
+  hasLookedFor({ domain: own, candidates_total, candidates_unresolvable, unresolvable_domains }) {
+    if (unresolvable_domains.length < candidates_unresolvable) return () => false
+    let tried: Set<unknown> | undefined
+    return ({ domain: name }) => {
+      tried ??= new Set(generateCandidates(getBrand(own), candidates_total).map((one) => one.domain))
+      return tried.has(name) && !unresolvable_domains.includes(String(name))
+    }
+  },
   watch: BY_DOMAIN,
   async run(input, context) {
     const brand = getBrand(input.domain)
@@ -86,6 +96,7 @@ export const domain = defineCheck({
         candidates_checked: counts.total - counts.unchecked,
         candidates_unchecked: counts.unchecked,
         candidates_unresolvable: counts.unresolvable,
+        unresolvable_domains: observation.unresolvable ?? [],
         corpus_matches_truncated: truncated,
       },
     }

@@ -59,7 +59,8 @@ export function applyAnswer(store: Store, watch: Watch, check: string, pair: Pai
   for (const row of missing.values()) {
     if (row.is_lasting) continue
     const lastSeen = row.last_seen ?? pair.answered_at
-    if (answer.canResolve && (row.status === 'open' || row.status === 'acknowledged')) {
+    const isOpen = row.status === 'open' || row.status === 'acknowledged'
+    if (isOpen && answer.canResolve(store.open<Story>(row.sealed).evidence)) {
       const resolve = `UPDATE findings SET status = 'resolved', last_seen = ?, news = ? WHERE id = ?`
       store.run(resolve, lastSeen, isNews && !row.news ? 'resolved' : null, row.id)
     } else if (row.last_seen === null) {

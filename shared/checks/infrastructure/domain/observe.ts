@@ -17,6 +17,8 @@ export interface Observation {
   /** Most threatening first, as far as that can be told before enrichment. */
   sightings: Sighting[]
   counts: { total: number; unchecked: number; unresolvable: number }
+  /** The names behind that count, if they are few enough to be tolerated. Older cache entries lack them. */
+  unresolvable?: string[]
   dns: Reading<null>
   /** A sentence on how the names were resolved. */
   method: string
@@ -32,15 +34,17 @@ export async function observeBrand(context: CheckContext, brand: Brand, listed: 
   const own = `${brand.label}.${brand.suffix}`
   const scan = await scanBrand(context, brand, [own, ...listed])
   const outcomes = scan.candidates.map(({ domain }) => scan.resolutions.get(domain))
+  const unresolvable = scan.candidates.flatMap(({ domain }, at) => (outcomes[at] === null ? domain : []))
   const counts = {
     total: outcomes.length,
     unchecked: outcomes.filter((outcome) => outcome === undefined).length,
-    unresolvable: outcomes.filter((outcome) => outcome === null).length,
+    unresolvable: unresolvable.length,
   }
   const sightings = rankSightings(scan, own, listed)
   const worst = sightings.slice(0, MOST_ENRICHED).map(({ domain }) => domain)
   const enriched = await enrichDomains(context, worst)
-  return { sightings, counts, dns: judgeSweep(scan, counts), method: scan.method, enriched }
+  const dns = judgeSweep(scan, counts)
+  return { sightings, counts, unresolvable: dns.ok ? unresolvable : [], dns, method: scan.method, enriched }
 }
 
 function rankSightings({ candidates, resolutions }: Scan, own: string, listed: string[]): Sighting[] {
