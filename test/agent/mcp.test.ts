@@ -40,8 +40,9 @@ describe.for(['2025-11-25', '2026-07-28'])('the official client on revision %s',
     expect(names).toEqual([...available.map((check: any) => check.name), 'scan-result', 'findings'])
     expect(names).not.toContain('sim-swap')
     for (const { name, description, inputSchema, outputSchema } of tools) {
-      expect(description).toMatch(/Price: \$\d+\.\d\d/)
-      expect(description).toContain(name === 'findings' ? 'never clean' : '`degraded`')
+      expect(description).toMatch(
+        name === 'findings' ? /Price: \$0\.00.*never clean/s : /Price: \$\d+\.\d\d.*`degraded`/s,
+      )
       expect([inputSchema.type, outputSchema?.type]).toEqual(['object', 'object'])
       expect(inputSchema.anyOf ?? inputSchema.oneOf).toBeUndefined()
     }

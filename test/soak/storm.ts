@@ -44,6 +44,7 @@ export const EXPECTED = [
   "key's limit reached",
   'free work refused',
   'watch ran again',
+  'watch object reset at work',
   'watch object reset after a charge',
   'grant',
   'import',
