@@ -37,7 +37,7 @@ export function readAnswer(check: WatchableCheck, data: CommonData & Record<stri
   const doubt = `${outcome === 'unknown' ? 'No verdict' : 'There may be more'}. ${gaps.join(' ')}`.trim()
   const detail = [summarise(findings), !isComplete && doubt].filter(Boolean).join(' ') || null
   // A source that only enriches a check can still be what a finding came from, unless the check knows better.
-  const canResolve = (isComplete && check.hasLookedFor?.(data)) || (() => isComplete && isWhole)
+  const canResolve = isComplete ? (check.hasLookedFor?.(data) ?? (() => isWhole)) : () => false
   return { outcome, detail, findings, isWhole, canResolve, mayImprove }
 }
 

@@ -35,8 +35,7 @@ export function doubtDomain(styled: string, { before, after, isDefanged }: Surro
   const { isIcann } = parse(name.toLowerCase(), { extractHostname: false })
   if (!isIcann && !OTHER_SUFFIXES.has(ending)) return isInPath ? 'file_name' : 'unknown_suffix'
   // Paraguay registers names under com.py and the like, and publishers' tools mistake scripts for domains.
-  if (/^[^.]+\.py$/i.test(name) && isDefanged) return 'ambiguous'
-  if (isDefanged) return null
+  if (isDefanged) return /^[^.]+\.py$/i.test(name) ? 'ambiguous' : null
   if (isInPath) return 'file_name'
   if (/^www\./i.test(name)) return null
   if (isCode(name, written, before, after)) return 'code'

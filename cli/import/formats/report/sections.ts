@@ -27,6 +27,11 @@ const PLAIN_DEPTH = 10
 const BULLET_DEPTH = 20
 const LONGEST_HEADING = 12
 
+function findBulletDepth(text: string): number | undefined {
+  const bullet = BULLET.exec(text)?.[0]
+  return bullet ? BULLET_DEPTH + bullet.replaceAll('\t', '    ').length : undefined
+}
+
 export class Sections {
   readonly #open: (Section & { depth: number })[] = []
   #isTitle = true
@@ -43,20 +48,19 @@ export class Sections {
 
   /** Closes the sections that a line stands outside of. What is under a bullet runs to the next bullet or heading. */
   enter(text: string): void {
-    const bullet = BULLET.exec(text)?.[0]
-    if (bullet) this.#close(BULLET_DEPTH + bullet.replaceAll('\t', '    ').length)
+    const depth = findBulletDepth(text)
+    if (depth) this.#close(depth)
     else if (this.#open.at(-1)?.topic === 'reference' && /^notes?:/i.test(text)) this.#close(PLAIN_DEPTH)
   }
 
   /** Takes a line for the heading of those that follow. `words` is that line without its indicators. */
   open(text: string, words: string): void {
     const marks = MARKED_HEADING.exec(text)?.[1]?.length
-    const bullet = BULLET.exec(text)?.[0].replaceAll('\t', '    ').length
     const indent = Math.min(text.length - text.trimStart().length, 9)
     // A title speaks of the whole story, in which a legitimate program may well play a part.
     const length = toWords(words).split(' ').length
     const isTitle = this.#isTitle && (marks ?? 1) === 1 && length > 3
-    const depth = marks && !isTitle ? marks : bullet ? BULLET_DEPTH + bullet : PLAIN_DEPTH + indent
+    const depth = marks && !isTitle ? marks : (findBulletDepth(text) ?? PLAIN_DEPTH + indent)
     this.#isTitle = false
     this.#close(depth)
     const accuses = !isTitle && length <= LONGEST_HEADING && (ACCUSING.test(words) || NAMES_VALUES.test(words))
